@@ -146,7 +146,7 @@ func (sh *share) named(c *commit) bool { return c.Trailer(workspace.WPIDTrailer)
 
 // claimOwn claims what was written in the work package's workspace, up to a revision.
 func (sp *span) claimOwn(sh *share, r *status.Revision, covered bool) error {
-	if sh.wp.Lane == "" { // its commits are among the target's
+	if sh.wp.IsPlanning() { // its commits are among the target's
 		return sp.claim(sh, git.OID(r.Commit), nil, sh.named, covered)
 	}
 	start := cmp.Or(sh.m.Of(sh.wp).Start, &status.Git{})

@@ -15,6 +15,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -82,7 +83,7 @@ func (t *Token) Mission(s *store.Store) (*store.Mission, error) {
 	return m, err
 }
 
-func tokenFile(token string) string { return path.Join("kitty", "contexts", token+".json") }
+func tokenFile(token string) string { return path.Join(places.Tokens, token+".json") }
 
 func lookUp(s *store.Store, token string) (*Token, error) {
 	if id, ok := strings.CutPrefix(token, tokenPrefix); ok && ident.Valid(id) {

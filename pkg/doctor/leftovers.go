@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 )
@@ -27,7 +28,7 @@ func (d *doctor) lockFiles() (found []Finding, _ error) {
 			ours[path] = isOurs
 		}
 	}
-	for _, dir := range []string{"refs/kitty", "refs/heads/kitty"} {
+	for _, dir := range []string{places.Refs, git.BranchRef(places.Branches)} {
 		_ = filepath.WalkDir(filepath.Join(common, dir), func(path string, _ fs.DirEntry, _ error) error { // neither need exist
 			note(path, true)
 			return nil

@@ -65,7 +65,7 @@ func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 // workspace finds what is missing of one that this clone has worked in.
 func (d *doctor) workspace(m *store.Mission, wp *plan.WP, ws *workspace.Workspace) []Finding {
 	st := m.Of(wp)
-	if wp.Lane == "" || st.Start == nil || st.State.Final() || ws.Worktree == nil && !binding.Issued(d.s, m, wp) || workspace.Successor(d.s, m, wp) != nil {
+	if wp.IsPlanning() || st.Start == nil || st.State.Final() || ws.Worktree == nil && !binding.Issued(d.s, m, wp) || workspace.Successor(d.s, m, wp) != nil {
 		return nil
 	}
 	var e *fault.Error

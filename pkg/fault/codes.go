@@ -89,6 +89,7 @@ const (
 	TargetNotSynchronized Code = "TARGET_BRANCH_NOT_SYNCHRONIZED"
 	PushRejected          Code = "PUSH_REJECTED"
 	CommitUnapproved      Code = "COMMIT_NOT_APPROVED"
+	ResolutionDropsChange Code = "RESOLUTION_DROPS_CHANGE"
 	OriginUnknown         Code = "ORIGIN_UNKNOWN"
 )
 
@@ -132,6 +133,7 @@ const (
 // Warnings.
 const (
 	LogLineDamaged       Code = "LOG_LINE_DAMAGED"
+	LogLineEdited        Code = "LOG_LINE_EDITED"
 	PlanChanged          Code = "PLAN_CHANGED"
 	ConfigDiffers        Code = "CONFIG_DIFFERS"
 	CrossMissionOverlap  Code = "CROSS_MISSION_OVERLAP"
@@ -147,6 +149,10 @@ const (
 	WorkSaved            Code = "WORK_SAVED"
 	WorkspaceKept        Code = "WORKSPACE_KEPT"
 	LandingLost          Code = "LANDING_LOST"
+	LandingReverted      Code = "LANDING_REVERTED"
+	LandingUnclear       Code = "LANDING_UNCLEAR"
+	ResolutionOneSided   Code = "RESOLUTION_ONE_SIDED"
+	ClaimedElsewhere     Code = "CLAIMED_IN_ANOTHER_CLONE"
 	LandedUnapproved     Code = "LANDED_WITHOUT_APPROVAL"
 	LandedUnreviewed     Code = "LANDED_WITHOUT_HAND_IN"
 	ApprovalAdopted      Code = "APPROVAL_ADOPTED"

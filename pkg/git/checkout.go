@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // Dirty returns the paths with uncommitted changes, untracked files included,
@@ -190,7 +191,7 @@ func (w *Worktree) IndexTree() (OID, error) {
 
 // Snapshot stores the worktree's files, untracked ones too, as a tree. The index is not touched.
 func (w *Worktree) Snapshot() (OID, error) {
-	index := filepath.Join(w.GitDir, "kitty-snapshot-index")
+	index := filepath.Join(w.GitDir, places.SnapshotIndex)
 	defer os.Remove(index)
 	var out string
 	var err error

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // Worktree is a checkout of the repository.
@@ -53,7 +54,7 @@ func (r *Repo) Here() *Worktree {
 
 // MainRecord, in the common directory, holds the path of the main checkout. git
 // has no record of that when the git directory is kept somewhere else.
-const MainRecord = "kitty/main-checkout"
+const MainRecord = places.MainCheckout
 
 func (r *Repo) mainWorkdir() string {
 	if r.GitDir == r.CommonDir {
@@ -104,7 +105,7 @@ func readLine(dir, name string) string {
 func (w *Worktree) Exists() bool { return files.Exists(filepath.Join(w.Path, ".git")) }
 
 // partialFile, in a worktree's git directory, marks a first checkout or a removal that is under way.
-const partialFile = "kitty-partial"
+const partialFile = places.Partial
 
 // Populated reports whether the worktree's files may be somebody's work. They
 // are not until its first checkout has ended, nor once its removal has begun.

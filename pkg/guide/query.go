@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/decision"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -113,7 +114,7 @@ func Query(s *store.Store, sub workflow.Subject) (*Directions, error) {
 	}
 	if d.Kind, d.IsQuery = "query", true; prompt != nil {
 		// A query leaves the checkout alone, so its prompt is kept with the caches.
-		name := path.Join("kitty", "prompts", m.Slug, d.promptName())
+		name := path.Join(places.Prompts, m.Slug, d.promptName())
 		if err := files.Write(s.Repo.CommonDir, name, prompt); err != nil {
 			d.Note(fault.Warn(fault.From(err).Code, "the prompt could not be written: %v", err))
 		} else {

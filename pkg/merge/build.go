@@ -40,7 +40,7 @@ func (g *merger) build(ctx context.Context, onto git.OID, items []*item) error {
 		if err := g.step(it); err != nil {
 			return err
 		}
-		if it.wp.Lane != "" {
+		if !it.wp.IsPlanning() {
 			it.landing.Commit, it.landing.Proof = g.head, g.j.Strategy
 		}
 		for _, carried := range items {
@@ -58,7 +58,7 @@ func (g *merger) build(ctx context.Context, onto git.OID, items []*item) error {
 // applies reports whether an item has a change to apply. Planning work is on the
 // target already, so it has one only for a pull request that lacks it.
 func (g *merger) applies(it *item) (bool, error) {
-	if it.change == nil || it.wp.Lane != "" {
+	if it.change == nil || !it.wp.IsPlanning() {
 		return it.change != nil, nil
 	}
 	there, err := g.s.Repo.Contains(g.head, it.change.Tip)
@@ -107,7 +107,7 @@ func (g *merger) split(it *item) parts {
 		switch {
 		case name == plan.LogFile, name == plan.SnapshotFile, strings.HasPrefix(c.Path, project.DerivedDir+"/"):
 			p.own = append(p.own, c)
-		case it.wp.Lane == "" && slug == g.m.Slug: // addPlan has brought it
+		case it.wp.IsPlanning() && slug == g.m.Slug: // addPlan has brought it
 		default:
 			p.plain = append(p.plain, c)
 		}

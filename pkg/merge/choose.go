@@ -61,7 +61,7 @@ func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
 		}
 		lost = lost || onlyHere[wp]
 		wanted := len(o.Only) == 0 && st.State != status.Canceled || slices.Contains(o.Only, wp.ID) ||
-			wp.Lane == "" && slices.ContainsFunc(m.Plan.WPs, func(other *plan.WP) bool { return slices.Contains(o.Only, other.ID) && m.Plan.Upstream(other)[wp] })
+			wp.IsPlanning() && slices.ContainsFunc(m.Plan.WPs, func(other *plan.WP) bool { return slices.Contains(o.Only, other.ID) && m.Plan.Upstream(other)[wp] })
 		switch {
 		case st.State == status.Done && (!lost || st.LandedUnapproved()):
 			c.landed[wp] = !lost
@@ -123,7 +123,7 @@ func (c *chooser) approved(wp *plan.WP) (*item, error) {
 		return it, err
 	}
 	// Planning work is on the target, where a rebase gives the same change other commits.
-	if now.Tip != it.change.Tip && (wp.Lane != "" || !slices.Equal(now.Files, it.change.Files)) {
+	if now.Tip != it.change.Tip && (!wp.IsPlanning() || !slices.Equal(now.Files, it.change.Files)) {
 		return it, workspace.Stale(m, wp, now.Tip, it.change.Tip)
 	}
 	return it, guard.Check(s, m, wp, it.change)
@@ -133,7 +133,7 @@ func (c *chooser) approved(wp *plan.WP) (*item, error) {
 func (c *chooser) adopt(it *item, now *workspace.Change) error {
 	m, wp := c.m, it.wp
 	switch {
-	case wp.Lane == "", workspace.Successor(c.s, m, wp) != nil:
+	case wp.IsPlanning(), workspace.Successor(c.s, m, wp) != nil:
 		return nil
 	case now.Tip == "":
 		return fault.New(fault.NoWork, "%s is approved, but has no branch and no recorded commit; if its code is in %s already, say so", wp.Code, m.Plan.Target).

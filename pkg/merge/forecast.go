@@ -60,7 +60,7 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 		if r.Order = append(r.Order, wp.Code); g.m.Of(wp).SelfApproved() {
 			r.SelfApproved = append(r.SelfApproved, wp.Code)
 		}
-		if wp.Lane != "" && (i < 0 || items[i].change != nil) {
+		if !wp.IsPlanning() && (i < 0 || items[i].change != nil) {
 			conflicts, err := f.add(wp)
 			if err != nil {
 				return nil, err

@@ -79,7 +79,7 @@ func Abandoned(s *store.Store) (disposable bool, _ error) {
 	if j == nil {
 		return false, nil
 	}
-	release, busy := lock.Acquire(s.StateDir(), lockName, time.Second/10)
+	release, busy := lock.Acquire(s.Repo.CommonDir, lockName, time.Second/10)
 	if busy != nil {
 		return false, nil //nolint:nilerr // it is running
 	}

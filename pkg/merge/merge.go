@@ -128,7 +128,7 @@ const lockName = "merge"
 
 // acquire waits briefly for the one merge that a clone may run at a time.
 func acquire(s *store.Store) (release func(), err error) {
-	release, err = lock.Acquire(s.StateDir(), lockName, 20*time.Second)
+	release, err = lock.Acquire(s.Repo.CommonDir, lockName, 20*time.Second)
 	s.Refresh()
 	if fault.Is(err, fault.Busy) {
 		what := "another merge"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -27,7 +28,7 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 	if err != nil {
 		return err
 	}
-	r.Branch = "kitty/pr/" + text.RefPart(g.m.Slug) + "-to-" + g.m.Plan.Target
+	r.Branch = places.PullRequestBranches + text.RefPart(g.m.Slug) + "-to-" + g.m.Plan.Target
 	if w := g.s.Checkout(r.Branch); w != nil {
 		return fault.New(fault.WorkspaceUnusable, "%s is checked out in %s, and so cannot be built again", r.Branch, w.Path).
 			Try(text.Command("git", "-C", w.Path, "switch", "--detach"))
@@ -93,7 +94,7 @@ func (g *merger) landedOnlyHere(m *store.Mission, found []reconcile.Landing) (ma
 		if there, err := g.s.Repo.Contains(u.Tip, landed); err != nil {
 			return nil, err
 		} else if !there {
-			only[wp], anyCode = true, anyCode || wp.Lane != ""
+			only[wp], anyCode = true, anyCode || !wp.IsPlanning()
 		}
 	}
 	if !anyCode { // planning commits are never in an upstream that squashed them

@@ -20,7 +20,7 @@ const (
 
 // commit makes the commits that take the head to a tree, and returns the last.
 func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
-	if it.wp.Lane == "" {
+	if it.wp.IsPlanning() {
 		own, err := workspace.PlanningCommits(g.s, g.m, it.wp)
 		if err != nil {
 			return "", err

@@ -126,7 +126,7 @@ func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin
 // made reports whether a commit is one of a work package's own, or a rebased copy of one.
 func made(s *store.Store, m *store.Mission, wp *plan.WP, commit *git.Commit) bool {
 	st := m.Of(wp)
-	if st.Start == nil || wp.Lane == "" {
+	if st.Start == nil || wp.IsPlanning() {
 		return false
 	}
 	r := st.Reviewed()

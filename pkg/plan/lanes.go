@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -176,7 +177,7 @@ func report(p *Plan, joins []Overlap) CollapseReport {
 }
 
 // BranchPrefix starts the name of every lane's branch.
-const BranchPrefix = "kitty/mission-"
+const BranchPrefix = places.LaneBranches
 
 // MissionBranch returns the name that a mission's branches start with.
 func MissionBranch(slug string) string { return BranchPrefix + text.RefPart(slug) }

@@ -25,7 +25,7 @@ func (p *Plan) Mermaid(b *status.Board) string {
 	}
 	critical := p.CriticalPath(b)
 	for _, wp := range p.WPs {
-		if wp.Lane == "" {
+		if wp.IsPlanning() {
 			node("  ", wp.Code)
 		}
 	}

@@ -83,6 +83,10 @@ type WP struct {
 	Requirements []string `json:"requirement_refs,omitempty"`
 }
 
+// IsPlanning reports whether the work is done where the target branch is checked
+// out, and not in a lane. Work whose mode is unknown has no lane either.
+func (wp *WP) IsPlanning() bool { return wp.Lane == "" }
+
 // Lane names a group of work packages that share a branch and a worktree.
 type Lane string
 

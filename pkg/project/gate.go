@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -52,7 +53,7 @@ func (p *Project) Gate() error {
 }
 
 // UpgradeJournal, in git's common directory, is there while an upgrade is changing files.
-const UpgradeJournal = "kitty/upgrade-journal"
+const UpgradeJournal = places.UpgradeJournal
 
 // Interrupted fails while the project is halfway through an upgrade.
 func (p *Project) Interrupted() error {

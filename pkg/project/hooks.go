@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // The repository's config includes worktreesConfig in linked worktrees. That
@@ -20,10 +21,10 @@ import (
 // laneHooksDir. The paths are relative to git's common directory.
 const (
 	includeSection  = "includeIf.gitdir:**/worktrees/*"
-	worktreesConfig = "kitty/worktrees.config"
-	hooksConfig     = "kitty/hooks.config"
-	laneHooksDir    = "kitty/hooks"
-	hooksOff        = "kitty/hooks-uninstalled"
+	worktreesConfig = places.WorktreesConfig
+	hooksConfig     = places.HooksConfig
+	laneHooksDir    = places.LaneHooks
+	hooksOff        = places.HooksUninstalled
 	chainedSuffix   = ".before-kitty"
 	signature       = "# Installed by git kitty"
 )

@@ -17,6 +17,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -32,7 +33,7 @@ const (
 )
 
 // MissionRefs is the prefix of the refs that hold the missions' logs.
-const MissionRefs = "refs/kitty/missions/"
+const MissionRefs = places.MissionRefs
 
 // Project is one command's view of a repository. It remembers what it has read,
 // so a program that runs for long opens a new one for each request.
@@ -98,7 +99,7 @@ func (p *Project) on(repo *git.Repo, err error) (*Project, error) {
 func (p *Project) Close() { p.Repo.Close() }
 
 // StateDir is where tokens, caches and locks live.
-func (p *Project) StateDir() string { return filepath.Join(p.Repo.CommonDir, "kitty") }
+func (p *Project) StateDir() string { return filepath.Join(p.Repo.CommonDir, places.State) }
 
 // Locks that more than one package takes.
 const (
@@ -111,7 +112,7 @@ const (
 // Lock waits for a lock that all worktrees share. To rule out deadlock, locks
 // are taken in this order: merge, remote, a lane, a mission, then any other.
 func (p *Project) Lock(name string) (release func(), err error) {
-	return lock.Acquire(p.StateDir(), name, lock.Patience)
+	return lock.Acquire(p.Repo.CommonDir, name, lock.Patience)
 }
 
 // Worktrees lists the repository's checkouts, as they were when first asked for.
@@ -154,8 +155,8 @@ func (p *Project) Roots() []string {
 
 // The files in a worktree's git directory that make it one of ours.
 const (
-	BindingFile = "kitty-context.json"
-	MergeFile   = "kitty-merge.json"
+	BindingFile = places.Binding
+	MergeFile   = places.MergeJournal
 )
 
 // IsOurs reports whether a worktree is a lane's or the merge's.
@@ -208,7 +209,7 @@ func (p *Project) WriteDerived(slug, name string, data []byte) (string, error) {
 
 // OutputFile returns where to keep the output of a command that runs for a mission.
 func (p *Project) OutputFile(missionID, name string) string {
-	return filepath.Join(p.StateDir(), "output", missionID, name+".log")
+	return filepath.Join(p.Repo.CommonDir, places.Output, missionID, name+".log")
 }
 
 // RepoPath turns a path that a user typed in dir into a repository path.

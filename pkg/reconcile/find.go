@@ -53,7 +53,7 @@ func Find(s *store.Store, m *store.Mission) ([]Landing, error) {
 // awaited returns the revision whose landing would make a work package done, or nil.
 func (f *finder) awaited(wp *plan.WP) (*status.Revision, error) {
 	st := f.m.Of(wp)
-	if wp.Lane == "" || st.State == status.Canceled || st.State == status.Done && st.Landing.Commit == "" {
+	if wp.IsPlanning() || st.State == status.Canceled || st.State == status.Done && st.Landing.Commit == "" {
 		return nil, nil
 	}
 	if st.State == status.Done {
@@ -143,7 +143,7 @@ func (f *finder) lookForWholeBranch(tip, base git.OID, wps []*plan.WP) error {
 // finishPlanning closes the approved planning work once the last code has landed.
 func (f *finder) finishPlanning() {
 	unlanded := func(wp *plan.WP) bool {
-		return wp.Lane != "" && !f.m.Of(wp).State.Final() && LandingOf(f.found, wp) == nil
+		return !wp.IsPlanning() && !f.m.Of(wp).State.Final() && LandingOf(f.found, wp) == nil
 	}
 	if len(f.found) == 0 || slices.ContainsFunc(f.m.Plan.WPs, unlanded) {
 		return

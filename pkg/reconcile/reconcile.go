@@ -139,7 +139,7 @@ func (l Landing) Record(tx *store.Tx) {
 func reportUnreviewed(s *store.Store, m *store.Mission, found []Landing) error {
 	for _, wp := range m.Plan.WPs {
 		st := m.Of(wp)
-		if wp.Lane == "" || st.State != status.InProgress || st.Start == nil || LandingOf(found, wp) != nil {
+		if wp.IsPlanning() || st.State != status.InProgress || st.Start == nil || LandingOf(found, wp) != nil {
 			continue
 		}
 		ws, err := workspace.Resolve(s, m, wp)

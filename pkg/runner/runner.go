@@ -14,6 +14,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -91,7 +92,7 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if err := cmp.Or(m.Workable(), m.NeedTarget(), r.configure(s, m)); err != nil {
 		return nil, err
 	}
-	release, err := lock.Acquire(s.StateDir(), "run-"+m.ID, time.Second)
+	release, err := lock.Acquire(s.Repo.CommonDir, "run-"+m.ID, time.Second)
 	if err != nil {
 		return nil, err
 	}
@@ -128,11 +129,10 @@ func (r *runner) configure(s *store.Store, m *store.Mission) error {
 		return fault.New(fault.Usage, "run needs --implementer and --reviewer, or run.implementer and run.reviewer in %s, and at least one job and one round", project.ConfigFile).Try("git kitty help run")
 	}
 	// The names differ between clones, so that a run never takes another's claim for its own.
-	const idFile = "kitty/clone-id"
-	id, err := files.ReadOptional(filepath.Join(s.Repo.CommonDir, idFile))
+	id, err := files.ReadOptional(filepath.Join(s.Repo.CommonDir, places.CloneID))
 	if id == nil && err == nil {
 		id = []byte(strings.ToLower(ident.New(s.Now())[20:]))
-		err = files.Write(s.Repo.CommonDir, idFile, id)
+		err = files.Write(s.Repo.CommonDir, places.CloneID, id)
 	}
 	base := cmp.Or(r.Agent, "run-"+string(id))
 	r.implementer, r.reviewer = status.Actor(base+"-implementer"), status.Actor(base+"-reviewer")
@@ -171,7 +171,7 @@ func (r *runner) fill(ctx context.Context, s *store.Store, ended chan<- Job) err
 
 func (r *runner) occupied(wp *plan.WP) bool {
 	for _, job := range r.running {
-		if job.WP == wp.Code || job.lane == wp.Lane && wp.Lane != "" {
+		if job.WP == wp.Code || job.lane == wp.Lane && !wp.IsPlanning() {
 			return true
 		}
 	}

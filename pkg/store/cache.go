@@ -14,6 +14,7 @@ import (
 	"github.com/segmentio/encoding/json" // reads the cache in a third of the time that encoding/json takes
 	"golang.org/x/sys/unix"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 )
 
@@ -58,7 +59,9 @@ func (f *Folder) identify(w io.Writer) (settled bool) {
 	return err == nil
 }
 
-func (s *Store) cacheFile(name string) string { return filepath.Join(s.StateDir(), "cache", name) }
+func (s *Store) cacheFile(name string) string {
+	return filepath.Join(s.Repo.CommonDir, places.Cache, name)
+}
 
 func cacheHeader(key string, body []byte) string {
 	return fmt.Sprintf("%s %08x", key, crc32.ChecksumIEEE(body))

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -32,7 +33,7 @@ const (
 
 // KeepRefs is the prefix of the refs that keep reviewed commits from git gc.
 // Each is named <mission id>/<commit>, so none ever moves.
-const KeepRefs = "refs/kitty/keep/"
+const KeepRefs = places.KeepRefs
 
 // head is mission.json.
 type head struct {

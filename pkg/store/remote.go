@@ -15,6 +15,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -40,7 +41,7 @@ func (s *Store) Connect(typed, configured string) (*Remote, error) {
 			return nil, fault.New(fault.RemoteUnreachable, "this clone has no remote called %q; add it with git remote add, or set sync.remote", name).Try("git remote -v")
 		}
 	}
-	r := &Remote{Name: name, Tracking: "refs/kitty/remotes/" + key + "/", s: s}
+	r := &Remote{Name: name, Tracking: places.RemoteRefs + key + "/", s: s}
 	var err error
 	if r.Close, err = s.Lock("remote"); err != nil {
 		return nil, err
@@ -102,7 +103,7 @@ func (r *Remote) Push(updates []git.Update) error {
 	for _, ref := range slices.Sorted(maps.Keys(refused)) {
 		if why := refused[ref]; strings.HasPrefix(why, "[remote rejected]") && !strings.Contains(why, "lock") && !strings.Contains(why, "update ref") &&
 			!strings.Contains(why, "old value") && !strings.Contains(why, "already exists") {
-			return fault.New(fault.PushRejected, "%s refused %s: %s; nothing is lost here", r.Name, ref, why).Try(text.Command("git", "ls-remote", "--", r.Name, "refs/kitty/*"))
+			return fault.New(fault.PushRejected, "%s refused %s: %s; nothing is lost here", r.Name, ref, why).Try(text.Command("git", "ls-remote", "--", r.Name, places.Refs+"*"))
 		}
 		err = git.ErrRaced
 	}

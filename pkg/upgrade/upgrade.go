@@ -18,6 +18,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/changeset"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 )
@@ -45,7 +46,7 @@ type Result struct {
 
 // uncommittedFile, in git's common directory, lists the paths of an upgrade that was
 // left for review, after the commit that it was made on.
-const uncommittedFile = "kitty/upgrade-paths"
+const uncommittedFile = places.UpgradePaths
 
 // Run carries out a Request.
 func Run(p *project.Project, req Request) (*Result, error) {

@@ -160,7 +160,7 @@ func draw(s *store.Store, m *store.Mission, staleAfter time.Duration) (*Board, e
 // outgrown reports whether approved code has gone on since. Whatever cannot be told here is left to merge.
 func outgrown(s *store.Store, m *store.Mission, wp *plan.WP, ws *workspace.Workspace) bool {
 	st := m.Of(wp)
-	if st.State != status.Approved || wp.Lane == "" || st.Approval.Commit == "" || string(ws.Tip) == st.Approval.Commit {
+	if st.State != status.Approved || wp.IsPlanning() || st.Approval.Commit == "" || string(ws.Tip) == st.Approval.Commit {
 		return false
 	}
 	now, err := workspace.Current(s, m, wp)
@@ -172,7 +172,7 @@ func drawCard(s *store.Store, m *store.Mission, wp *plan.WP, ws *workspace.Works
 	c = Card{
 		Code: wp.Code, ID: wp.ID, Title: wp.Title, State: st.State, Since: st.At, Agent: st.Agent,
 		Mode: wp.Mode, ModeSource: modeSource(wp), Lane: laneOf(wp), Needs: wp.Dependencies, Owned: wp.Patterns(m.Board),
-		Workspace: ws.Path, Branch: ws.Branch, WorktreeExists: wp.Lane != "" && ws.Worktree != nil,
+		Workspace: ws.Path, Branch: ws.Branch, WorktreeExists: !wp.IsPlanning() && ws.Worktree != nil,
 		Subtasks: len(wp.Subtasks), SubtasksDone: len(wp.Subtasks) - len(pendingSubtasks(m, wp)),
 		Note: st.BlockedBy, SelfApproved: st.SelfApproved(), LandedUnapproved: st.LandedUnapproved(),
 	}

@@ -42,7 +42,7 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 			Try(cmp.Or(NextStep(m, wp), m.Command("status")))
 	}
 	var release func()
-	if wp.Lane == "" {
+	if wp.IsPlanning() {
 		release, err = s.Lock(project.CheckoutLock)
 	} else {
 		release, err = workspace.LockLane(s, m, wp)
@@ -56,7 +56,7 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	if err := cmp.Or(err, policyErr, s.Repo.CheckIdentity()); err != nil {
 		return nil, err
 	}
-	if ws.Worktree == nil && wp.Lane == "" {
+	if ws.Worktree == nil && wp.IsPlanning() {
 		return nil, workspace.NotCheckedOut(s, m.Plan.Target, "planning work is committed there")
 	}
 	r := &Committed{About: About{m.Slug, wp.Code}}
@@ -82,7 +82,7 @@ func nothingToCommit(s *store.Store, m *store.Mission, wp *plan.WP, ws *workspac
 	if err != nil || len(change.Files) > 0 {
 		return cmp.Or(change, &workspace.Change{}).Tip, err
 	}
-	if wp.Lane == "" {
+	if wp.IsPlanning() {
 		if byHand, err := workspace.Unclaimed(s, m, wp, m.Tip); err != nil || len(byHand) > 0 {
 			return "", err
 		}

@@ -93,7 +93,7 @@ func modeSource(wp *plan.WP) string {
 }
 
 func laneOf(wp *plan.WP) *plan.Lane {
-	if wp.Lane == "" {
+	if wp.IsPlanning() {
 		return nil
 	}
 	return &wp.Lane

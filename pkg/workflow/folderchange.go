@@ -128,7 +128,7 @@ func (f *folderChange) changed(wholeFolder bool) ([]string, error) {
 	paths = slices.DeleteFunc(paths, func(file string) bool {
 		_, name, _ := plan.InMission(file)
 		return !plan.IsSource(name) && name != plan.MetaFile && name != plan.LanesFile &&
-			slices.ContainsFunc(f.tx.Plan.Owners(file, f.tx.Board), func(wp *plan.WP) bool { return wp.Lane == "" && f.tx.Of(wp).Active() })
+			slices.ContainsFunc(f.tx.Plan.Owners(file, f.tx.Board), func(wp *plan.WP) bool { return wp.IsPlanning() && f.tx.Of(wp).Active() })
 	})
 	for name := range f.files { // git status is silent about those that the user ignores
 		if e, err := f.s.Repo.Entry(head, name); err != nil {

@@ -176,7 +176,7 @@ func (mv *mover) step(to status.State) error {
 		if err := mv.checkReopenable(); err != nil {
 			return err
 		}
-	case to == status.Canceled && mv.wp.Lane != "" && (st.Active() || st.State == status.Approved):
+	case to == status.Canceled && !mv.wp.IsPlanning() && (st.Active() || st.State == status.Approved):
 		ws, err := workspace.Resolve(mv.s, mv.tx.Mission, mv.wp)
 		if err != nil {
 			return err
@@ -215,7 +215,7 @@ func (mv *mover) finish() error {
 		return err
 	}
 	landing := reconcile.Landing{WP: wp.Code, Proof: reconcile.ByReview}
-	if wp.Lane != "" {
+	if !wp.IsPlanning() {
 		found, err := reconcile.Find(mv.s, m)
 		if err = cmp.Or(m.NeedTarget(), err); err != nil {
 			return err

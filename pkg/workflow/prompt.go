@@ -32,10 +32,10 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 	}
 	st := m.Of(wp)
 	brief.WP = &playbook.Work{
-		Code: string(wp.Code), Title: wp.Title, Body: plan.Body(file), Workspace: ws.Path, Planning: wp.Lane == "",
+		Code: string(wp.Code), Title: wp.Title, Body: plan.Body(file), Workspace: ws.Path, Planning: wp.IsPlanning(),
 		Identity: identity(binding.For(m, wp), agent), Owned: wp.Patterns(m.Board), Subtasks: wp.Subtasks, Author: string(st.Agent),
 	}
-	if wp.Lane != "" {
+	if !wp.IsPlanning() {
 		brief.WP.Shared = policy.Ownership.Shared
 	}
 	brief.WP.Requirements = wp.Demands(spec)

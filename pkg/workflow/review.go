@@ -62,7 +62,7 @@ func Review(ctx context.Context, s *store.Store, req ReviewRequest) (*Reviewed, 
 	}
 	token, err := binding.Issue(s, m, wp)
 	ws, wsErr := workspace.Resolve(s, m, wp)
-	if err = cmp.Or(err, wsErr); err == nil && !req.Approve && !req.Reject && wp.Lane != "" && ws.Worktree == nil && moved.Commit != "" {
+	if err = cmp.Or(err, wsErr); err == nil && !req.Approve && !req.Reject && !wp.IsPlanning() && ws.Worktree == nil && moved.Commit != "" {
 		err = workspace.Restore(ctx, s, m, wp) // the work came from another clone, and the reviewer has to run it
 	}
 	if err != nil {
@@ -117,7 +117,7 @@ func (mv *mover) checkHandIn(change *workspace.Change) error {
 	if err != nil {
 		return err
 	}
-	if wp.Lane != "" {
+	if !wp.IsPlanning() {
 		err = cmp.Or(ws.Usable(), ws.RequireClean())
 	} else if dirty, dirtyErr := ws.DirtyOwned(m, wp, nil); len(dirty) > 0 {
 		err = ws.DirtyError(dirty).Try(m.Command("commit", "--wp", string(wp.Code), "-m", cmp.Or(wp.Title, string(wp.Code))))
@@ -127,7 +127,7 @@ func (mv *mover) checkHandIn(change *workspace.Change) error {
 	switch {
 	case err != nil:
 		return err
-	case len(change.Files) == 0 && wp.Lane == "":
+	case len(change.Files) == 0 && wp.IsPlanning():
 		return refuse(fault.NoWork, wp, "%s has no change to hand in: planning work is committed with git kitty commit", wp.Code).
 			Try(m.Command("commit", "--wp", string(wp.Code), "-m", cmp.Or(wp.Title, string(wp.Code))))
 	case len(change.Files) == 0 && ws.Worktree == nil:

@@ -35,7 +35,7 @@ func (c *Change) Git() *status.Git { return &status.Git{Commit: string(c.Tip), B
 // Current returns the work package's change as it stands in its workspace. In a
 // clone that lacks the lane, or is behind on it, that is what was handed in.
 func Current(s *store.Store, m *store.Mission, wp *plan.WP) (*Change, error) {
-	if wp.Lane == "" {
+	if wp.IsPlanning() {
 		return planningChange(s, m, wp)
 	}
 	ws, err := Resolve(s, m, wp)

@@ -52,7 +52,7 @@ func inputs(s *store.Store, m *store.Mission, wp *plan.WP) ([]input, error) {
 // approvedInput returns no commit if dep has nothing to give.
 func approvedInput(s *store.Store, m *store.Mission, dep, dependent *plan.WP) (input, error) {
 	st, in := m.Of(dep), input{wp: dep.ID, name: string(dep.Code)}
-	if dep.Lane == "" || !st.State.Satisfies() {
+	if dep.IsPlanning() || !st.State.Satisfies() {
 		return in, nil
 	}
 	if st.Landing != nil {

@@ -108,6 +108,6 @@ func (ws *Workspace) DirtyOwned(m *store.Mission, wp *plan.WP, shared []string) 
 	dirty, err := ws.Worktree.Dirty()
 	scope := m.Plan.Scope(wp, m.Board, shared)
 	return slices.DeleteFunc(dirty, func(path string) bool {
-		return !scope.Owns(path) && (wp.Lane == "" || !scope.Allows(path))
+		return !scope.Owns(path) && (wp.IsPlanning() || !scope.Allows(path))
 	}), err
 }

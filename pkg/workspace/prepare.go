@@ -34,7 +34,7 @@ func Prepare(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP)
 	if err = cmp.Or(err, m.NeedTarget()); err != nil {
 		return nil, nil, err
 	}
-	if wp.Lane == "" {
+	if wp.IsPlanning() {
 		if ws.Worktree == nil {
 			return nil, nil, NotCheckedOut(s, m.Plan.Target, "planning work is done there")
 		}

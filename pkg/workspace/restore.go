@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -78,7 +79,7 @@ func Yield(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit 
 	if ws.Worktree == nil || !ws.Worktree.Populated() { // this clone only followed it, and it is kept by its label
 		return (&lane{ws, s, m, wp}).moveTo(commit)
 	}
-	branch := "kitty/saved/" + text.RefPart(m.Slug) + "-" + string(wp.Code) + "-" + saved.Short()
+	branch := places.SavedBranches + text.RefPart(m.Slug) + "-" + string(wp.Code) + "-" + saved.Short()
 	if err := s.Repo.SetRef(git.BranchRef(branch), saved); err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (l *lane) save() error {
 // The caller holds the lane's lock.
 func SetAside(s *store.Store, m *store.Mission, wp *plan.WP) error {
 	ws, err := Resolve(s, m, wp)
-	if err != nil || wp.Lane == "" || ws.Tip == "" || ws.occupied() {
+	if err != nil || wp.IsPlanning() || ws.Tip == "" || ws.occupied() {
 		return err
 	}
 	back := m.Tip

@@ -7,13 +7,14 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
 // setupFile, in a worktree's git directory, says what the worktree was last set up for.
-const setupFile = "kitty-setup"
+const setupFile = places.Setup
 
 // Setup runs workspace.setup_command in a worktree, once for each purpose.
 func Setup(ctx context.Context, s *store.Store, m *store.Mission, w *git.Worktree, purpose string) error {

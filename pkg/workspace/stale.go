@@ -50,7 +50,7 @@ func (ws *Workspace) Staleness(s *store.Store, m *store.Mission, wp *plan.WP, li
 // LastCommit returns when the work package last committed, or zero if it never has.
 func (ws *Workspace) LastCommit(s *store.Store, m *store.Mission, wp *plan.WP) (time.Time, error) {
 	start := m.Of(wp).Start
-	if wp.Lane == "" || ws.Tip == "" || start != nil && git.OID(start.Commit) == ws.Tip {
+	if wp.IsPlanning() || ws.Tip == "" || start != nil && git.OID(start.Commit) == ws.Tip {
 		return time.Time{}, nil
 	}
 	if start == nil {

@@ -6,7 +6,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -17,7 +16,7 @@ func Tidy(s *store.Store, m *store.Mission) (removed []string, err error) {
 	branches := map[string]git.OID{}
 	seen := map[string]bool{}
 	for _, wp := range m.Plan.WPs {
-		if wp.Lane == "" || !m.Of(wp).State.Final() {
+		if wp.IsPlanning() || !m.Of(wp).State.Final() {
 			continue
 		}
 		ws, err := Resolve(s, m, wp)
@@ -69,15 +68,4 @@ func (ws *Workspace) worthKeeping(s *store.Store, m *store.Mission, users []*pla
 		return "", err
 	}
 	return "there are commits that have not landed", nil
-}
-
-// Spent reports whether a commit of a lane holds nothing but what has landed.
-func Spent(s *store.Store, m *store.Mission, users []*plan.WP, commit git.OID) (bool, error) {
-	landed := []git.OID{m.Tip}
-	for _, wp := range users {
-		if st := m.Of(wp); st.State == status.Done && st.Landing.Commit != "" {
-			landed = append(landed, git.OID(st.Reviewed().Commit))
-		}
-	}
-	return anyContains(s.Repo, landed, commit)
 }

@@ -3,7 +3,6 @@
 package workspace
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
-	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -31,7 +29,7 @@ type Workspace struct {
 
 // Resolve returns a work package's workspace. Every command asks here.
 func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) {
-	if wp.Lane == "" {
+	if wp.IsPlanning() {
 		ws := &Workspace{Path: s.Root, Branch: m.Plan.Target, Tip: m.Tip, Worktree: s.Checkout(m.Plan.Target)}
 		if ws.Worktree != nil {
 			ws.Path = ws.Worktree.Path
@@ -102,77 +100,4 @@ func (ws *Workspace) DirtyError(paths []string) *fault.Error {
 // Git returns a git command line that runs in the workspace, for a hint.
 func (ws *Workspace) Git(args ...string) string {
 	return text.Command(slices.Concat([]string{"git", "-C", ws.Path}, args)...)
-}
-
-// startedMates returns the other work packages of a lane that were started and
-// not canceled, earliest first.
-func startedMates(m *store.Mission, wp *plan.WP) []*plan.WP {
-	mates := slices.DeleteFunc(m.Plan.InLane(wp.Lane), func(mate *plan.WP) bool { return mate == wp || m.Of(mate).StartedAt == "" })
-	slices.SortStableFunc(mates, func(a, b *plan.WP) int { return cmp.Compare(m.Of(a).StartedAt, m.Of(b).StartedAt) })
-	return mates
-}
-
-// predecessors returns those that had the lane before wp, earliest first.
-func predecessors(m *store.Mission, wp *plan.WP) []*plan.WP {
-	began := m.Of(wp).StartedAt
-	return slices.DeleteFunc(startedMates(m, wp), func(mate *plan.WP) bool {
-		at := m.Of(mate).StartedAt
-		return !m.Of(mate).State.Satisfies() || began != "" && (at > began || at == began && mate.Code.Compare(wp.Code) > 0)
-	})
-}
-
-// Successor returns the work package that took the lane after wp, or nil. While
-// there is none, the lane's tip is wp's.
-func Successor(s *store.Store, m *store.Mission, wp *plan.WP) *plan.WP {
-	if ws, err := Resolve(s, m, wp); err == nil && ws.Inherited || !m.Of(wp).State.Satisfies() {
-		return nil
-	}
-	for _, mate := range m.Plan.InLane(wp.Lane) {
-		st := m.Of(mate)
-		if mate != wp && (st.State == status.Claimed || st.StartedAt != "" && slices.Contains(predecessors(m, mate), wp)) {
-			return mate
-		}
-	}
-	return nil
-}
-
-// Lost reports whether a work package is done but its code is in neither the
-// target branch nor its upstream, as after a reset.
-func Lost(s *store.Store, m *store.Mission, wp *plan.WP) (bool, error) {
-	st := m.Of(wp)
-	if st.State != status.Done || wp.Lane == "" || m.Tip == "" {
-		return false, nil
-	}
-	landed := git.OID(st.Landing.Commit)
-	if landed == "" {
-		return inheritedUnlanded(s, m, wp)
-	}
-	if in, err := m.HasLanded(landed); in || err != nil {
-		return false, err
-	}
-	upstream, err := s.Repo.Upstream(m.Plan.Target)
-	if err != nil {
-		return false, err
-	}
-	in, err := s.Repo.Contains(upstream.Tip, landed)
-	return !in && !s.Repo.Shallow(), err // a shallow clone cannot tell
-}
-
-// inheritedUnlanded covers the older Spec Kitty, whose done meant reviewed. Such
-// work is still on its branch if the target has none of its code.
-func inheritedUnlanded(s *store.Store, m *store.Mission, wp *plan.WP) (bool, error) {
-	ws, err := Resolve(s, m, wp)
-	if err != nil || !ws.Inherited || m.Of(wp).Exclusive {
-		return false, err
-	}
-	change, err := ChangeAt(s, m, wp, ws.Tip)
-	if err != nil {
-		return false, err
-	}
-	for _, c := range change.Files {
-		if now, err := s.Repo.Entry(m.Tip, c.Path); err != nil || now == c.Old {
-			return err == nil, err
-		}
-	}
-	return false, nil
 }

@@ -10,16 +10,17 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // Patience is long enough for a queue of processes that each check out a large tree.
 const Patience = 10 * time.Minute
 
-// Acquire takes the named lock among those kept under stateDir. It queues for
+// Acquire takes the named lock of the repository with this common directory. It queues for
 // as long as the lock keeps changing hands, and fails with fault.Busy once a
 // single holder has had it for the given time.
-func Acquire(stateDir, name string, patience time.Duration) (release func(), err error) {
-	path := filepath.Join(stateDir, "locks", name)
+func Acquire(commonDir, name string, patience time.Duration) (release func(), err error) {
+	path := filepath.Join(commonDir, places.Locks, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,71 @@
+// Package places lists every name under which git kitty keeps something in a
+// repository. Released versions read these, so none may be renamed.
+package places
+
+// Refs. Each is a prefix.
+const (
+	// Refs holds all the others.
+	Refs = "refs/kitty/"
+	// MissionRefs has a ref for each mission's log, named by the mission's id.
+	MissionRefs = Refs + "missions/"
+	// KeepRefs keeps commits from git gc, as <mission id>/<commit>.
+	KeepRefs = Refs + "keep/"
+	// RemoteRefs has a folder for each remote, with what sync last fetched from it.
+	RemoteRefs = Refs + "remotes/"
+)
+
+// Branches. Each is a prefix.
+const (
+	// Branches holds all the others.
+	Branches = "kitty/"
+	// LaneBranches has a branch for each lane.
+	LaneBranches = Branches + "mission-"
+	// PullRequestBranches has what merge --pr built.
+	PullRequestBranches = Branches + "pr/"
+	// SavedBranches has the work of claims that lost to another clone's.
+	SavedBranches = Branches + "saved/"
+)
+
+// Files and folders in git's common directory.
+const (
+	// State holds all the others.
+	State = "kitty"
+
+	Cache   = State + "/cache"
+	Locks   = State + "/locks"
+	Tokens  = State + "/contexts"
+	Prompts = State + "/prompts"
+	// Output has what the commands that users configure have printed.
+	Output = State + "/output"
+	// CloneID tells the agents of run in this clone from those in another.
+	CloneID = State + "/clone-id"
+	// MainCheckout has the path of the main checkout.
+	MainCheckout = State + "/main-checkout"
+
+	// UpgradeJournal is there while an upgrade is changing files.
+	UpgradeJournal = State + "/upgrade-journal"
+	// UpgradePaths lists what an upgrade has changed and nobody has committed.
+	UpgradePaths = State + "/upgrade-paths"
+
+	// LaneHooks is the core.hooksPath of our worktrees. hooks/lane.sh spells it too, and MainCheckout.
+	LaneHooks = State + "/hooks"
+	// HooksConfig sets that path, and WorktreesConfig includes it in each of our worktrees.
+	HooksConfig     = State + "/hooks.config"
+	WorktreesConfig = State + "/worktrees.config"
+	// HooksUninstalled is there once the user has declined the hooks.
+	HooksUninstalled = State + "/hooks-uninstalled"
+)
+
+// Files in a worktree's own git directory.
+const (
+	// Binding names the work package that a lane's worktree is for.
+	Binding = "kitty-context.json"
+	// MergeJournal is the record of the merge that a worktree is for.
+	MergeJournal = "kitty-merge.json"
+	// Setup says what workspace.setup_command last ran for.
+	Setup = "kitty-setup"
+	// Partial marks a first checkout or a removal that is under way.
+	Partial = "kitty-partial"
+	// SnapshotIndex is the index through which a worktree's files are saved.
+	SnapshotIndex = "kitty-snapshot-index"
+)
