@@ -13,6 +13,17 @@ import (
 // are clean and hold nothing that has not landed. It warns of each that it has
 // to keep, and returns the branches that it removed.
 func Tidy(s *store.Store, m *store.Mission) (removed []string, err error) {
+	return TidyExcept(s, m, Keep{})
+}
+
+// Keep says what TidyExcept leaves in place. A worktree that is kept keeps its branch.
+type Keep struct {
+	Worktrees bool
+	Branches  bool
+}
+
+// TidyExcept is Tidy, but leaves what the user has asked to keep.
+func TidyExcept(s *store.Store, m *store.Mission, keep Keep) (removed []string, err error) {
 	branches := map[string]git.OID{}
 	seen := map[string]bool{}
 	for _, wp := range m.Plan.WPs {
@@ -31,6 +42,9 @@ func Tidy(s *store.Store, m *store.Mission) (removed []string, err error) {
 			continue
 		}
 		seen[ws.Branch] = true
+		if keep.Worktrees && ws.Worktree != nil {
+			continue
+		}
 		why, err := ws.worthKeeping(s, m, users)
 		if err != nil {
 			return nil, err
@@ -45,6 +59,9 @@ func Tidy(s *store.Store, m *store.Mission) (removed []string, err error) {
 					return nil, err
 				}
 			}
+		}
+		if keep.Branches {
+			continue
 		}
 		s.Repo.ClearRefLock(git.BranchRef(ws.Branch))
 		branches[git.BranchRef(ws.Branch)], removed = ws.Tip, append(removed, ws.Branch)
