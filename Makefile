@@ -8,7 +8,7 @@ WITH    := scripts/with-libgit2.sh
 GO      := $(WITH) go
 LDFLAGS := -s -w -X github.com/git-kitty/git-kitty/pkg/cli.version=$(VERSION)
 
-.PHONY: build deps demo test lint docs cover fuzz soak bench install uninstall dist clean
+.PHONY: build deps demo test lint compat docs cover fuzz soak bench install uninstall dist clean
 
 build: deps
 	$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -23,8 +23,11 @@ test: deps
 	$(GO) test -trimpath -count=1 -timeout 20m ./...
 
 lint: deps
-	$(GO) vet ./...
-	$(WITH) golangci-lint run
+	$(GO) vet -trimpath ./...
+	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(WITH) golangci-lint run
+
+compat: deps
+	scripts/compat.sh
 
 docs: deps
 	$(GO) test -trimpath -count=1 ./test -run TestGenerated -update
