@@ -61,6 +61,7 @@ func inRepository[R any](run func(*session, *store.Store) (*R, error), show func
 		defer p.Close()
 		defer func() { s.Note(p.Noted()...) }()
 		p.Progress = s.progress
+		p.Repo.SetContext(s.ctx)
 		return run(s, store.New(p))
 	}, show)
 }

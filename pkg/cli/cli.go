@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/wire"
@@ -44,6 +45,7 @@ func (s *session) run(args []string) (exit int) {
 			exit = s.report(outcome{}, fault.Bug(p))
 		}
 	}()
+	s.ctx = interrupt.ForCommandLine(s.ctx)
 	s.args, s.json = args, slices.Contains(args, "--json")
 	if verb, rest := splitVerb(args); verb != "" && findVerb(verb) == nil {
 		return s.report(outcome{}, runExternal(verb, rest))

@@ -64,7 +64,6 @@ func (c *runCmd) observer(s *session, st *store.Store) func(runner.Job) {
 			showJob(s.log, job)
 			return
 		}
-		st.Refresh()
 		if board, err := workflow.Status(st, workflow.StatusRequest{Selector: c.selector()}); err == nil { // the run reports any that matters
 			board.Next = ""
 			s.log.Redraw(func(out *screen.Screen) {

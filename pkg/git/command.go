@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/epoch"
+	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
@@ -59,11 +61,12 @@ func (c command) run() (string, error) {
 	}
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, &stdout, &stderr
-	cmd.Env = slices.Concat(env, []string{ownCommandVariable + "=1", "LANGUAGE=C", "GIT_OPTIONAL_LOCKS=0"}, c.env)
+	cmd.Env = slices.Concat(env, []string{ownCommandVariable + "=1", "LANGUAGE=C", "GIT_OPTIONAL_LOCKS=0", lock.ChildEnv()}, c.env)
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
 	err := cmd.Run()
+	epoch.Advance()
 	if e, ok := errors.AsType[*exec.ExitError](err); ok {
 		said := stderr.String()
 		if strings.TrimSpace(said) == "" {

@@ -19,6 +19,7 @@ import "C"
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -40,6 +41,7 @@ type Repo struct {
 	// Workdir is the root of the current worktree, or "" if there is none.
 	Workdir string
 
+	ctx      context.Context
 	lib      *libgit2.Repository
 	odb      *libgit2.Odb
 	inMemory bool
@@ -63,7 +65,7 @@ func Open(dir string) (*Repo, error) {
 	if err != nil {
 		return nil, explainOpen(dir, err)
 	}
-	r := &Repo{lib: lib, GitDir: filepath.Clean(lib.Path())}
+	r := &Repo{ctx: context.Background(), lib: lib, GitDir: filepath.Clean(lib.Path())}
 	if w := lib.Workdir(); w != "" {
 		r.Workdir = filepath.Clean(w)
 	}
@@ -81,12 +83,22 @@ func Open(dir string) (*Repo, error) {
 	return r, nil
 }
 
-// Reopen returns a second handle on the repository.
+// SetContext gives the handle the context of the command that it serves. When
+// that ends, so does a wait for the network or for a lock, with fault.Interrupted.
+// A local git command is left to finish, since it may be changing the user's files.
+func (r *Repo) SetContext(ctx context.Context) { r.ctx = ctx }
+
+// Context returns what SetContext was given, or else a context that never ends.
+func (r *Repo) Context() context.Context { return r.ctx }
+
+// Reopen returns a second handle on the repository, with the same context.
 func (r *Repo) Reopen() (*Repo, error) {
-	if r.Workdir != "" {
-		return Open(r.Workdir)
+	second, err := Open(cmp.Or(r.Workdir, r.GitDir))
+	if err != nil {
+		return nil, err
 	}
-	return Open(r.GitDir)
+	second.ctx = r.ctx
+	return second, nil
 }
 
 // Scratch returns a handle whose new objects live in memory and go when it is

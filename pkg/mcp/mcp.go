@@ -99,6 +99,7 @@ func (t tool) call(ctx context.Context, dir string, schema *jsonschema.Resolved,
 		return nil, nil, err
 	}
 	defer s.Close()
+	s.Repo.SetContext(ctx)
 	if token := req.Params.GetProgressToken(); token != nil {
 		steps := 0.0
 		s.Progress = func(step string) {

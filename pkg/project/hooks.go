@@ -120,7 +120,6 @@ func (p *Project) RefreshLaneHooks() error {
 	if p.hooksDeclined() {
 		return nil
 	}
-	p.Refresh()
 	common := p.Repo.CommonDir
 	for name, data := range p.laneHookFiles() {
 		mode := os.FileMode(0o666)

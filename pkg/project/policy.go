@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 )
 
@@ -15,15 +16,48 @@ func (p *Project) Config() (Config, error) { return p.Policy("") }
 // Policy returns the config as committed on a target branch, so that no lane
 // can loosen its own rules. Until there is one, the checkout's stands in.
 func (p *Project) Policy(target string) (Config, error) {
-	if c, ok := p.policies[target]; ok {
-		return c, nil
-	}
-	c, err := p.readPolicy(target)
+	root := p.configRoot(target)
+	config, err := p.policyIn(root, target)
 	if err != nil {
-		return c, fault.From(err).Try(EditCommand(filepath.Join(p.configRoot(target), ConfigFile)))
+		return config, fault.From(err).Try(EditCommand(filepath.Join(root, ConfigFile)))
 	}
-	p.policies[target] = c
-	return c, nil
+	return config, nil
+}
+
+// policySource is all that a policy is read from.
+type policySource struct {
+	// file is the checkout's config, and onDisk its content, or nil if there is none.
+	file   string
+	onDisk []byte
+	// tip is the target's.
+	tip git.OID
+}
+
+func (s policySource) equal(other policySource) bool {
+	sameContent := bytes.Equal(s.onDisk, other.onDisk) && (s.onDisk == nil) == (other.onDisk == nil)
+	return sameContent && s.file == other.file && s.tip == other.tip
+}
+
+// parsedPolicy saves parsing the same source again.
+type parsedPolicy struct {
+	source policySource
+	config Config
+}
+
+func (p *Project) policyIn(root, target string) (Config, error) {
+	source, err := p.readPolicySource(root, target)
+	if err != nil {
+		return Config{}, err
+	}
+	known := p.policies[target]
+	if known.source.equal(source) {
+		return known.config, nil
+	}
+	config, err := p.parsePolicy(target, source)
+	if err == nil {
+		p.policies[target] = parsedPolicy{source: source, config: config}
+	}
+	return config, err
 }
 
 func (p *Project) configRoot(target string) string {
@@ -33,20 +67,22 @@ func (p *Project) configRoot(target string) string {
 	return p.Root
 }
 
-func (p *Project) readPolicy(target string) (Config, error) {
-	file := filepath.Join(p.configRoot(target), ConfigFile)
+func (p *Project) readPolicySource(root, target string) (policySource, error) {
+	file := filepath.Join(root, ConfigFile)
 	onDisk, err := files.ReadOptional(file)
 	if onDisk == nil && err == nil {
-		onDisk, err = p.OutsideCone(p.configRoot(target), ConfigFile)
+		onDisk, err = p.OutsideCone(root, ConfigFile)
 	}
 	if err != nil {
-		return Config{}, err
+		return policySource{}, err
 	}
 	tip, err := p.Repo.Branch(target)
-	if err != nil {
-		return Config{}, err
-	}
-	committed, err := p.Repo.ReadFile(tip, ConfigFile)
+	return policySource{file: file, onDisk: onDisk, tip: tip}, err
+}
+
+func (p *Project) parsePolicy(target string, source policySource) (Config, error) {
+	file, onDisk := source.file, source.onDisk
+	committed, err := p.Repo.ReadFile(source.tip, ConfigFile)
 	if err != nil {
 		return Config{}, err
 	}
@@ -68,5 +104,7 @@ func (p *Project) readPolicy(target string) (Config, error) {
 	return c, err
 }
 
-// ForgetPolicies has Policy read the config again, after a target has moved.
-func (p *Project) ForgetPolicies() { clear(p.policies) }
+// ForgetPolicies does nothing.
+//
+// Deprecated: Policy notices changes by itself.
+func (p *Project) ForgetPolicies() {}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,8 +34,8 @@ const (
 // MissionRefs is the prefix of the refs that hold the missions' logs.
 const MissionRefs = places.MissionRefs
 
-// Project is one command's view of a repository. It remembers what it has read,
-// so a program that runs for long opens a new one for each request.
+// Project is one command's view of a repository. It is for one goroutine, and
+// collects that command's warnings, so a server opens a new one for each request.
 type Project struct {
 	Repo *git.Repo
 	// Root is the main checkout. In a bare repository it is the first of the
@@ -48,8 +47,8 @@ type Project struct {
 	// Notes collects the warnings of the operations that run on the project.
 	fault.Notes
 
-	worktrees []*git.Worktree
-	policies  map[string]Config
+	worktrees worktreeList
+	policies  map[string]parsedPolicy
 }
 
 // Locate opens the repository that dir is in, whatever it holds.
@@ -58,7 +57,7 @@ func Locate(dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Repo: repo, Now: failpoint.Now, Progress: func(string) {}, policies: map[string]Config{}}
+	p := &Project{Repo: repo, Now: failpoint.Now, Progress: func(string) {}, policies: map[string]parsedPolicy{}}
 	for _, w := range p.Worktrees() {
 		if w.Main || !IsOurs(w) && files.Exists(filepath.Join(w.Path, Dir)) {
 			p.Root = w.Path
@@ -92,7 +91,7 @@ func (p *Project) on(repo *git.Repo, err error) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Repo: repo, Root: p.Root, Now: p.Now, Progress: p.Progress, policies: map[string]Config{}}, nil
+	return &Project{Repo: repo, Root: p.Root, Now: p.Now, Progress: p.Progress, policies: map[string]parsedPolicy{}}, nil
 }
 
 // Close frees the repository.
@@ -112,19 +111,8 @@ const (
 // Lock waits for a lock that all worktrees share. To rule out deadlock, locks
 // are taken in this order: merge, remote, a lane, a mission, then any other.
 func (p *Project) Lock(name string) (release func(), err error) {
-	return lock.Acquire(p.Repo.CommonDir, name, lock.Patience)
+	return lock.Wait(p.Repo.Context(), p.Repo.CommonDir, name, lock.Patience)
 }
-
-// Worktrees lists the repository's checkouts, as they were when first asked for.
-func (p *Project) Worktrees() []*git.Worktree {
-	if p.worktrees == nil {
-		p.worktrees = p.Repo.Worktrees()
-	}
-	return p.worktrees
-}
-
-// Refresh forgets the list of worktrees.
-func (p *Project) Refresh() { p.worktrees = nil }
 
 // Checkout returns the worktree that has a branch checked out, or nil.
 func (p *Project) Checkout(branch string) *git.Worktree {
@@ -133,8 +121,10 @@ func (p *Project) Checkout(branch string) *git.Worktree {
 
 // FindWorktree returns the first worktree that fits, or nil.
 func (p *Project) FindWorktree(fits func(*git.Worktree) bool) *git.Worktree {
-	if i := slices.IndexFunc(p.Worktrees(), fits); i >= 0 {
-		return p.worktrees[i]
+	for _, w := range p.Worktrees() {
+		if fits(w) {
+			return w
+		}
 	}
 	return nil
 }
@@ -175,9 +165,13 @@ func (p *Project) MergeWorktree(missionID string) *git.Worktree {
 	})
 }
 
-// Actor returns who is acting: the given name, or else git's user.name.
+// Actor returns who is acting: the given name, or else KITTY_AGENT, or else git's user.name.
 func (p *Project) Actor(name string) (status.Actor, error) {
-	if name = strings.TrimSpace(name); name == "" {
+	name = strings.TrimSpace(name)
+	if name == "" {
+		name = strings.TrimSpace(os.Getenv("KITTY_AGENT"))
+	}
+	if name == "" {
 		name = p.Repo.Setting("user.name")
 	}
 	if name == "" {

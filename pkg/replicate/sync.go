@@ -47,6 +47,8 @@ type syncer struct {
 	updates   []git.Update
 	// pushed is run once the remote has taken the updates.
 	pushed []func() error
+	// leftOut is set once a mission or a lane could not be exchanged.
+	leftOut bool
 }
 
 // Sync exchanges state with a remote; "" is the config's. It leaves the target
@@ -64,8 +66,8 @@ func Sync(s *store.Store, remote string) (*Result, error) {
 	if err := y.remote.Retry(y.round); err != nil {
 		return nil, err
 	}
-	leftOut := func(w fault.Warning) bool { return w.Code == fault.MissionUnreadable || w.Code == fault.LaneDiverged }
-	r := &Result{Remote: y.remote.Name, Complete: !slices.ContainsFunc(s.Noted(), leftOut)}
+	diverged := func(w fault.Warning) bool { return w.Code == fault.LaneDiverged }
+	r := &Result{Remote: y.remote.Name, Complete: !y.leftOut && !slices.ContainsFunc(s.Noted(), diverged)}
 	for _, id := range slices.Sorted(maps.Keys(y.exchanges)) {
 		if x := y.exchanges[id]; x.Received+x.Sent+len(x.Fetched)+len(x.Pushed)+len(x.Removed) > 0 {
 			r.Missions = append(r.Missions, x)
@@ -92,6 +94,7 @@ func (y *syncer) round() error {
 		case errors.Is(err, git.ErrRaced), err != nil && slices.Contains([]fault.Code{fault.DiskFull, fault.NotWritable, fault.Busy}, fault.From(err).Code):
 			return err
 		case err != nil:
+			y.leftOut = true
 			y.s.Note(fault.Warn(fault.MissionUnreadable, "the mission %s is not exchanged: %v", id, err))
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/epoch"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
@@ -89,6 +90,7 @@ func Write(root, name string, data []byte) error { return WriteMode(root, name, 
 
 // WriteMode is Write with the permissions for a new file.
 func WriteMode(root, name string, data []byte, mode fs.FileMode) error {
+	defer epoch.Advance()
 	return within(root, name, func(r *os.Root) error {
 		if old, err := r.ReadFile(name); err == nil && bytes.Equal(old, data) {
 			return nil
@@ -126,6 +128,7 @@ func JSON(v any) []byte {
 
 // Remove deletes root/name if it is there.
 func Remove(root, name string) error {
+	defer epoch.Advance()
 	return within(root, name, func(r *os.Root) error {
 		if err := failpoint.Reach("remove " + name); err != nil {
 			return err

@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/epoch"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
@@ -66,6 +68,7 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 
 	cmd := exec.CommandContext(ctx, "sh", "-c", c.Line)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, c.Stdin, out, out
+	cmd.Env = append(cmd.Environ(), lock.ChildEnv())
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = grace
@@ -74,6 +77,7 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 	}
 	defer watch(cmd.Process.Pid)()
 	_ = cmd.Wait() // the process state says all that the error does
+	epoch.Advance()
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 
 	o := Outcome{ExitCode: cmd.ProcessState.ExitCode(), Output: tail(out)}
@@ -101,7 +105,7 @@ func watch(group int) (stop func()) {
 
 // UntilInterrupted returns a context that ends on Ctrl-C, on kill, and when the terminal closes.
 func UntilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return interrupt.OnSignal(ctx)
 }
 
 func tail(f *os.File) string {
