@@ -40,6 +40,7 @@ func main() {
 	for _, s := range shapes() {
 		run(s.name, func(r sandbox.Repo) []row { return suite(s.generate(r), s) })
 	}
+	run("pull", pull)
 	run("upgrade", upgrade)
 }
 
