@@ -1,0 +1,141 @@
+package oracle
+
+import (
+	"fmt"
+	"strings"
+)
+
+// record is what the oracle knows because it did it, or saw it in git.
+type record struct {
+	// written says where each mark was first written.
+	written map[string]string
+	// everLanded is what the target has had at any time.
+	everLanded marks
+	// overruled is what somebody dropped or brought back on purpose, as by
+	// taking one side of a conflict. The board need not account for it.
+	overruled marks
+	// revertedBy gives the commit that reverted a done mark, until it is approved again.
+	revertedBy map[string]string
+	// dropped is the people's own commits that they have since dropped from the target.
+	dropped []string
+	// resolutions is those of the merge that is under way.
+	resolutions []*resolution
+	// private is the files that people keep in their own checkouts, which must stay where they are.
+	private []string
+}
+
+// work is a work package, and what was done to it.
+type work struct {
+	code     string
+	folders  []string
+	planning bool
+	// card is what the board last said of it.
+	card card
+	// own is every mark that was written for it.
+	own marks
+	// latest is those that its lane had when it was last looked at.
+	latest marks
+	// handedIn is those of its last hand-in. After a hand-in that died, either of two may hold.
+	handedIn []marks
+	// shown is the commit that each reviewer has looked at since that reviewer's last verdict.
+	shown map[string]string
+	// diffs is what the diff of each commit added, when it was shown.
+	diffs map[string]marks
+	// approved is what its standing approval covers.
+	approved marks
+}
+
+// resolution is how a person settled a conflict.
+type resolution struct {
+	wp    string
+	paths []string
+	// kept is the marks in the resolved files. Of them, added is those that the person wrote.
+	kept, added, dropped marks
+	// announced is whether a command has warned that it took one side, or died before it could.
+	announced bool
+}
+
+// newMark returns a mark that is about to be written in a file, for a work package or for none.
+func (w *world) newMark(wp *work, file string) string {
+	mark := fmt.Sprint("mark", len(w.written)+1)
+	w.written[mark] = file
+	if wp != nil {
+		wp.own[mark] = true
+	}
+	return mark
+}
+
+// describe lists marks with their files.
+func (w *world) describe(m marks) string {
+	var list []string
+	for _, mark := range m.sorted() {
+		list = append(list, mark+" in "+w.written[mark])
+	}
+	return strings.Join(list, ", ")
+}
+
+// note records what a command has acknowledged.
+func (w *world) note(actor string, r reply) {
+	if r.warned("RESOLUTION_ONE_SIDED") {
+		w.announceResolutions()
+	}
+	if r.Aborted {
+		w.resolutions = nil
+	}
+	wp := w.work(r.WP)
+	if wp == nil || r.Code != "" {
+		return
+	}
+	switch r.To {
+	case "for_review":
+		wp.handedIn = []marks{w.marksIn(r.Commit).among(wp.own)}
+		wp.approved = nil
+	case "in_review":
+		wp.handedIn = []marks{w.marksIn(r.Commit).among(wp.own)}
+		wp.approved = nil
+		wp.shown[actor] = r.Commit
+		wp.diffs[r.Commit] = marksAddedBy(r.Diff)
+	case "approved":
+		wp.handedIn = []marks{w.marksIn(r.Commit).among(wp.own)}
+		w.noteApproval(wp, actor, r.Commit)
+		delete(wp.shown, actor)
+	case "planned", "in_progress", "canceled":
+		wp.handedIn = nil
+		wp.approved = nil
+		delete(wp.shown, actor)
+	}
+}
+
+// noteApproval records a verdict. It covers the commit that the reviewer looked
+// at, if there is one, whichever commit the product took it for.
+func (w *world) noteApproval(wp *work, reviewer, commit string) {
+	if seen := wp.shown[reviewer]; seen != "" {
+		commit = seen
+	}
+	wp.approved = w.marksIn(commit).among(wp.own)
+	diff, wasShown := wp.diffs[commit]
+	if !wasShown {
+		diff = w.marksIn(commit).where(func(mark string) bool { return wp.mayChange(w.written[mark]) })
+	}
+	wp.approved.add(diff)
+	for mark := range wp.approved {
+		if wp.own[mark] || wasShown {
+			delete(w.revertedBy, mark)
+		}
+	}
+}
+
+func (w *world) announceResolutions() {
+	for _, r := range w.resolutions {
+		r.announced = true
+	}
+}
+
+func (wp *work) mayChange(file string) bool {
+	for _, folder := range wp.folders {
+		if strings.HasPrefix(file, folder+"/") {
+			return true
+		}
+	}
+	return file == sharedFile && !wp.planning
+}
