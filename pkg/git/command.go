@@ -1,13 +1,16 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/epoch"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
@@ -34,11 +37,16 @@ type command struct {
 	stdin string
 	// inherit keeps the environment that git gave to a hook.
 	inherit bool
+	// until, if set, has git stopped when it ends. Without it git is left to finish.
+	until context.Context
 }
 
 // exitError is git's own account of a failure.
 type exitError struct {
-	code   int
+	command command
+	code    int
+	// signal is what killed git, or 0.
+	signal syscall.Signal
 	output string
 }
 
@@ -51,30 +59,86 @@ func exitCode(err error) int {
 	return -1
 }
 
+// commonSettings hold for every run of git. Flushing makes what git wrote as
+// durable as what libgit2 did. Housekeeping in the background would outlive our
+// locks, and the user's own may have a ref locked for longer than git would wait.
+var commonSettings = []string{
+	"-c", "core.fsync=committed,reference", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+	"-c", fmt.Sprint("core.filesRefLockTimeout=", refLockPatience.Milliseconds()),
+	"-c", fmt.Sprint("core.packedRefsTimeout=", refLockPatience.Milliseconds()),
+}
+
 func (c command) run() (string, error) {
-	// Flushing makes what git wrote as durable as what libgit2 did, and
-	// housekeeping in the background would outlive our locks.
-	cmd := exec.Command("git", slices.Concat([]string{"-c", "core.fsync=committed,reference", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}, c.args)...)
+	stdout, stderr, err := c.execute()
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	if !ran {
+		return stdout, wrap("git "+c.verb(), err)
+	}
+	said := stderr
+	if strings.TrimSpace(said) == "" {
+		said = stdout
+	}
+	failure := &exitError{command: c, code: exit.ExitCode(), output: cmp.Or(text.Tail(said, 8<<10), exit.String())}
+	status := exit.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
+		failure.signal = status.Signal()
+	}
+	return stdout, failure.explain()
+}
+
+func (c command) execute() (stdout, stderr string, err error) {
+	defer epoch.Advance()
+	ctx := cmp.Or(c.until, context.Background())
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(commonSettings, c.args)...)
+	if c.until != nil {
+		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // git then removes its lock files
+		cmd.WaitDelay = time.Second
+	}
 	env := Environ()
 	if c.inherit {
 		env = os.Environ()
 	}
-	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, &stdout, &stderr
+	cmd.Dir = c.dir
 	cmd.Env = slices.Concat(env, []string{ownCommandVariable + "=1", "LANGUAGE=C", "GIT_OPTIONAL_LOCKS=0", lock.ChildEnv()}, c.env)
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
-	err := cmd.Run()
-	epoch.Advance()
-	if e, ok := errors.AsType[*exec.ExitError](err); ok {
-		said := stderr.String()
-		if strings.TrimSpace(said) == "" {
-			said = stdout.String()
-		}
-		err = &exitError{e.ExitCode(), cmp.Or(text.Tail(said, 8<<10), e.String())}
+	out, err := collectOutput()
+	if err != nil {
+		return "", "", err
 	}
-	return stdout.String(), wrap("git "+c.verb(), err)
+	log, err := collectOutput()
+	if err != nil {
+		return out.finish(), "", err
+	}
+	cmd.Stdout, cmd.Stderr = out.writer, log.writer
+	err = cmd.Run()
+	return out.finish(), log.finish(), err
+}
+
+// explain gives the failure its cause, if that is a full disk or a repository that may not be written to.
+func (e *exitError) explain() error {
+	step := "git " + e.command.verb()
+	switch {
+	case e.signal == syscall.SIGXFSZ:
+		return failedWrite(step, e, syscall.EFBIG)
+	case e.signal == 0 && e.mayBeFailedWrite():
+		return failedWrite(step, e, obstacleIn(e.command.dir))
+	}
+	return wrap(step, e)
+}
+
+func (e *exitError) mayBeFailedWrite() bool {
+	switch e.command.verb() {
+	case "blame", "cat-file", "check-attr", "check-ignore", "diff", "diff-files", "diff-index", "diff-tree", "for-each-ref", "log", "ls-files",
+		"ls-remote", "ls-tree", "merge-base", "patch-id", "push", "rev-list", "rev-parse", "show", "status", "var", "version":
+		return false
+	case "config":
+		return !slices.Contains(e.command.args, "--get") && !slices.Contains(e.command.args, "--list")
+	case "merge-tree":
+		return e.code != 1 // that is a conflict
+	}
+	return true
 }
 
 func (c command) verb() string {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,10 +55,24 @@ func (r *Repo) CheckIdentity() error {
 	return explainIdentity(err)
 }
 
+// explainIdentity replaces the failure of a command that commits, if git has nobody to commit as.
 func explainIdentity(err error) error {
-	if err != nil && (strings.Contains(err.Error(), "identity unknown") || strings.Contains(err.Error(), "empty ident name")) {
-		return fault.New(fault.ActorRequired, "git cannot commit, because user.name or user.email is not set").
-			Try(`git config user.name "$(id -un)" && git config user.email "$(id -un)@$(uname -n)"`)
+	failure, ran := errors.AsType[*exitError](err)
+	if !ran || !lacksIdentity(failure.command) {
+		return err
 	}
-	return err
+	return fault.New(fault.ActorRequired, "git cannot commit, because user.name or user.email is not set").
+		Try(`git config user.name "$(id -un)" && git config user.email "$(id -un)@$(uname -n)"`)
+}
+
+// lacksIdentity asks git, in the folder and the environment of a command that failed.
+func lacksIdentity(failed command) bool {
+	refuses := func(args ...string) bool {
+		_, err := command{dir: failed.dir, env: failed.env, args: args}.run()
+		return exitCode(err) > 0
+	}
+	if refuses("config", "--list") { // with a broken config, git refuses everything
+		return false
+	}
+	return refuses("var", "GIT_COMMITTER_IDENT") || refuses("var", "GIT_AUTHOR_IDENT")
 }

@@ -30,7 +30,7 @@ func (r *Repo) MergeBases(a, b OID) ([]OID, error) {
 		}
 		return parseIDs(out), err
 	}
-	found, err := r.lib.MergeBases(a.lib(), b.lib())
+	found, err := readObjects(r, func() ([]*libgit2.Oid, error) { return r.lib.MergeBases(a.lib(), b.lib()) })
 	if notFound(err) {
 		return nil, nil
 	}
@@ -56,7 +56,7 @@ func (r *Repo) Commits(tip OID, excluded ...OID) ([]*Commit, error) {
 	if r.Shallow() {
 		list = r.revList
 	}
-	ids, err := list(tip, excluded)
+	ids, err := readObjects(r, func() ([]OID, error) { return list(tip, excluded) })
 	if err != nil {
 		return nil, err
 	}

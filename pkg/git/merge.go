@@ -146,7 +146,7 @@ func (r *Repo) mergeByLibrary(base, ours, theirs OID) (Merged, error) {
 	if err != nil {
 		return Merged{}, wrap("merge", err)
 	}
-	index, err := r.lib.MergeTrees(trees[0], trees[1], trees[2], &options)
+	index, err := readObjects(r, func() (*libgit2.Index, error) { return r.lib.MergeTrees(trees[0], trees[1], trees[2], &options) })
 	if err != nil {
 		return Merged{}, wrap("merge", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -38,19 +39,33 @@ func HashBlob(data []byte) OID {
 }
 
 // Has reports whether an object is in this clone.
-func (r *Repo) Has(id OID) bool { return id != "" && r.odb.Exists(id.lib()) }
+func (r *Repo) Has(id OID) bool {
+	if id == "" {
+		return false
+	}
+	found, _ := readObjects(r, func() (bool, error) {
+		if !r.odb.Exists(id.lib()) {
+			return false, fs.ErrNotExist
+		}
+		return true, nil
+	})
+	return found
+}
 
 // Blob returns a file's content. The name is for messages and sets the size limit.
 func (r *Repo) Blob(name string, id OID) ([]byte, error) {
 	r.download(id)
-	size, _, err := r.odb.ReadHeader(id.lib())
+	size, err := readObjects(r, func() (uint64, error) {
+		size, _, err := r.odb.ReadHeader(id.lib())
+		return size, err
+	})
 	if err != nil {
 		return nil, wrap("read "+name, err)
 	}
 	if err := files.CheckSize(name, int64(size)); err != nil {
 		return nil, err
 	}
-	blob, err := r.lib.LookupBlob(id.lib())
+	blob, err := readObjects(r, func() (*libgit2.Blob, error) { return r.lib.LookupBlob(id.lib()) })
 	if err != nil {
 		return nil, wrap("read "+name, err)
 	}
@@ -67,11 +82,11 @@ func (r *Repo) download(id OID) {
 
 // WriteBlob stores a file's content.
 func (r *Repo) WriteBlob(data []byte) (Entry, error) {
-	oid, err := r.odb.Write(data, libgit2.ObjectBlob)
+	id, err := r.writeObject("store a file", data, libgit2.ObjectBlob)
 	if err != nil {
-		return Entry{}, wrap("store a file", err)
+		return Entry{}, err
 	}
-	return File(fromLib(oid)), nil
+	return File(id), nil
 }
 
 // Person is the author of a commit.
@@ -93,7 +108,7 @@ type Commit struct {
 
 // Commit reads a commit.
 func (r *Repo) Commit(id OID) (*Commit, error) {
-	c, err := r.lib.LookupCommit(id.lib())
+	c, err := readObjects(r, func() (*libgit2.Commit, error) { return r.lib.LookupCommit(id.lib()) })
 	if err != nil {
 		return nil, wrap("read commit "+id.Short(), err)
 	}
@@ -139,9 +154,13 @@ func (r *Repo) WriteCommit(tree OID, message string, when time.Time, parents ...
 		ids[i] = p.lib()
 	}
 	who := &libgit2.Signature{Name: "git kitty", Email: ownEmail, When: when.UTC()}
-	oid, err := r.lib.CreateCommitFromIds("", who, who, message+"\n", tree.lib(), ids...)
+	var oid *libgit2.Oid
+	err = r.write("store a commit", func() (err error) {
+		oid, err = r.lib.CreateCommitFromIds("", who, who, message+"\n", tree.lib(), ids...)
+		return err
+	})
 	if err != nil {
-		return "", wrap("store a commit", err)
+		return "", err
 	}
 	return fromLib(oid), nil
 }

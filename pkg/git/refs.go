@@ -2,10 +2,8 @@ package git
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
+	"path"
 	"strings"
-	"time"
 
 	libgit2 "github.com/libgit2/git2go/v34"
 
@@ -20,18 +18,28 @@ func BranchRef(branch string) string { return "refs/heads/" + branch }
 
 // Ref returns what a ref points to, or "" if there is no such ref.
 func (r *Repo) Ref(name string) (OID, error) {
-	ref, err := r.lib.References.Lookup(name)
-	if err == nil {
-		defer ref.Free()
-		if ref, err = ref.Resolve(); err == nil {
-			defer ref.Free()
-			return fromLib(ref.Target()), nil
-		}
-	}
-	if notFound(err) || libgit2.IsErrorCode(err, libgit2.ErrorCodeInvalidSpec) {
+	id, err := r.resolveRef(name)
+	if notFound(err) || isLibraryError(err, libgit2.ErrorCodeInvalidSpec) {
 		return "", nil
 	}
-	return "", wrap("read "+name, err)
+	return id, wrap("read "+name, err)
+}
+
+func (r *Repo) resolveRef(name string) (OID, error) {
+	ref, err := r.lib.References.Lookup(name)
+	if err != nil {
+		return "", err
+	}
+	defer ref.Free()
+	if ref.Type() == libgit2.ReferenceOid {
+		return fromLib(ref.Target()), nil
+	}
+	direct, err := ref.Resolve()
+	if err != nil {
+		return "", err
+	}
+	defer direct.Free()
+	return fromLib(direct.Target()), nil
 }
 
 // Branch returns a branch's tip, or "" if there is no such branch.
@@ -39,6 +47,33 @@ func (r *Repo) Branch(name string) (OID, error) { return r.Ref(BranchRef(name)) 
 
 // Refs returns the refs under a prefix, keyed by the rest of their names.
 func (r *Repo) Refs(prefix string) (map[string]OID, error) {
+	packedMeanwhile := r.watchPackedRefs()
+	refs, err := r.refsByLibrary(prefix)
+	if err == nil && !packedMeanwhile() {
+		return refs, nil
+	}
+	// libgit2 reads the packed refs first, so it misses one that is packed after that, or gives its old value.
+	return r.refsByGit(prefix)
+}
+
+func (r *Repo) refsByGit(prefix string) (map[string]OID, error) {
+	folder, _ := path.Split(prefix)
+	out, err := r.git("for-each-ref", "--format=%(objectname) %(refname) %(symref)", folder)
+	if err != nil {
+		return nil, err
+	}
+	refs := map[string]OID{}
+	for line := range strings.Lines(out) {
+		fields := strings.Fields(line)
+		direct := len(fields) == 2
+		if direct && strings.HasPrefix(fields[1], prefix) {
+			refs[strings.TrimPrefix(fields[1], prefix)] = OID(fields[0])
+		}
+	}
+	return refs, nil
+}
+
+func (r *Repo) refsByLibrary(prefix string) (map[string]OID, error) {
 	it, err := r.lib.NewReferenceIteratorGlob(prefix + "*")
 	if err != nil {
 		return nil, wrap("list "+prefix, err)
@@ -74,23 +109,38 @@ func (r *Repo) SwapRef(name string, old, next OID) error {
 			}
 			return err
 		}
-		ref, err := r.lib.References.Lookup(name)
-		if err != nil {
-			return wrap("read "+name, err)
-		}
-		defer ref.Free()
-		if fromLib(ref.Target()) != old {
-			return ErrRaced
-		}
-		moved, err := ref.SetTarget(next.lib(), "")
-		if libgit2.IsErrorCode(err, libgit2.ErrorCodeModified) {
-			return ErrRaced
-		}
-		if err == nil {
-			moved.Free()
-		}
-		return wrap("update "+name, err)
+		repeated := false
+		return r.write("update "+name, func() error {
+			err := r.swapByLibrary(name, old, next, repeated)
+			repeated = true
+			return err
+		})
 	})
+}
+
+// swapByLibrary may have moved the ref even if it fails, since it flushes the
+// ref's folder last. A repeated call therefore takes next for its own work.
+func (r *Repo) swapByLibrary(name string, old, next OID, repeated bool) error {
+	ref, err := r.lib.References.Lookup(name)
+	if err != nil {
+		return err
+	}
+	defer ref.Free()
+	now := fromLib(ref.Target())
+	if repeated && now == next {
+		return nil
+	}
+	if now != old {
+		return ErrRaced
+	}
+	moved, err := ref.SetTarget(next.lib(), "")
+	if isLibraryError(err, libgit2.ErrorCodeModified) {
+		return ErrRaced
+	}
+	if err == nil {
+		moved.Free()
+	}
+	return err
 }
 
 // SetRef points one of our own refs at a commit, whatever it held.
@@ -99,11 +149,13 @@ func (r *Repo) SetRef(name string, commit OID) error {
 		return err
 	}
 	return r.update(name, func() error {
-		ref, err := r.lib.References.Create(name, commit.lib(), true, "")
-		if err == nil {
-			ref.Free()
-		}
-		return wrap("update "+name, err)
+		return r.write("update "+name, func() error {
+			ref, err := r.lib.References.Create(name, commit.lib(), true, "")
+			if err == nil {
+				ref.Free()
+			}
+			return err
+		})
 	})
 }
 
@@ -117,28 +169,10 @@ func (r *Repo) DeleteRefs(refs map[string]OID) error {
 		return nil
 	}
 	return r.update("refs", func() error {
-		args := []string{"-c", "core.packedRefsTimeout=10000", "update-ref", "--stdin", "-z"}
+		args := []string{"update-ref", "--stdin", "-z"}
 		_, err := command{dir: r.CommonDir, args: args, stdin: script.String()}.run()
 		return err
 	})
-}
-
-// ClearRefLock removes the lock file that a killed writer left on a ref. Only
-// the holder of the lock that all our writers of that ref take may call it. It
-// first gives a git that is packing refs the time to let go.
-func (r *Repo) ClearRefLock(name string) {
-	const patience = 500 * time.Millisecond
-	path := filepath.Join(r.CommonDir, name+".lock")
-	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		info, err := os.Stat(path)
-		if err != nil {
-			return
-		}
-		if time.Since(info.ModTime()) > patience || time.Since(start) > patience {
-			_ = os.Remove(path) // if it stays, the update that follows says so
-			return
-		}
-	}
 }
 
 func (r *Repo) update(name string, change func() error) error {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 )
 
 // HasRemote reports whether a remote of this name is configured.
@@ -64,9 +64,14 @@ func (r *Repo) network(args []string) (string, error) {
 	if err := failpoint.Reach(args[0]); err != nil {
 		return "", err
 	}
-	out, err := run(r.dir(), args...)
-	if errors.Is(err, syscall.EACCES) { // ssh has the same words for a key that was refused
-		err = fault.New(fault.GitFailed, "%v", err)
+	ctx, stop := interrupt.Wait(r.ctx)
+	defer stop()
+	out, err := command{dir: r.dir(), args: args, until: ctx}.run()
+	// Ctrl-C reaches git too, which may be the first to notice.
+	failure, ran := errors.AsType[*exitError](err)
+	gotCtrlC := ran && failure.signal == syscall.SIGINT
+	if gotCtrlC || (err != nil && ctx.Err() != nil) {
+		return "", interrupt.Error("git " + args[0])
 	}
 	return out, err
 }

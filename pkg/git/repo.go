@@ -70,7 +70,8 @@ func Open(dir string) (*Repo, error) {
 		r.Workdir = filepath.Clean(w)
 	}
 	if r.CommonDir, err = lib.ItemPath(libgit2.RepositoryItemCommonDir); err == nil {
-		r.odb, err = lib.Odb()
+		r.CommonDir = filepath.Clean(r.CommonDir)
+		r.odb, err = openObjects(lib)
 	}
 	if err == nil {
 		err = r.admitQuarantine()
@@ -79,7 +80,6 @@ func Open(dir string) (*Repo, error) {
 		lib.Free()
 		return nil, wrap("open the repository", err)
 	}
-	r.CommonDir = filepath.Clean(r.CommonDir)
 	return r, nil
 }
 
@@ -135,48 +135,44 @@ func LibraryVersion() string {
 	return fmt.Sprintf("%d.%d.%d", major, minor, patch)
 }
 
+// explainOpen looks at the repository to say why libgit2 would not open it.
 func explainOpen(dir string, err error) error {
 	const notOwner = -36 // git2go has no name for it
 	unsupported := func(why string) *fault.Error {
 		return fault.New(fault.RepositoryUnsupported, "libgit2 %s cannot open this repository: %s", LibraryVersion(), why)
 	}
-	switch message := strings.ToLower(err.Error()); {
-	case libgit2.IsErrorCode(err, notOwner), strings.Contains(message, "safe.directory"):
-		top, _ := libgit2.Discover(dir, false, nil)
-		top = strings.TrimSuffix(filepath.Clean(top), "/.git")
+	gitDir, discoverErr := libgit2.Discover(dir, false, filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES")))
+	if notFound(discoverErr) {
+		return fault.New(fault.NotAProject, "%s is not in a git repository", dir).Try("git init && git kitty init")
+	}
+	top := strings.TrimSuffix(filepath.Clean(gitDir), "/.git")
+	// libgit2 1.5 says "not found" instead if no safe.directory is set at all.
+	distrusted := isLibraryError(err, notOwner) || (notFound(err) && (ownedByAnother(gitDir) || ownedByAnother(top)))
+	switch {
+	case discoverErr != nil:
+	case distrusted:
 		return unsupported("another user owns it; if you trust it, say so by its exact path").
 			Try(text.Command("git", "config", "--global", "--add", "safe.directory", top))
-	case strings.Contains(message, "refstorage"):
+	case extension(gitDir, "refstorage") == "reftable":
 		return unsupported("it keeps its refs in a reftable; convert them to files").Try("git refs migrate --ref-format=files")
-	case strings.Contains(message, "objectformat"), strings.Contains(message, "object format"):
+	case extension(gitDir, "objectformat") == "sha256":
 		return unsupported("it names its objects by SHA-256; copy its history into a SHA-1 repository").
 			Try("git init --object-format=sha1 ../sha1-copy && git fast-export --all | git -C ../sha1-copy fast-import")
-	case libgit2.IsErrorCode(err, libgit2.ErrorCodeNotFound):
-		return fault.New(fault.NotAProject, "%s is not in a git repository", dir).Try("git init && git kitty init")
 	}
 	return unsupported(err.Error()).Try("git status")
 }
 
-// wrap names the step under way. libgit2 and git give the operating system's
-// errors only as text, so those that a user can act on are recognised by it.
-func wrap(step string, err error) error {
-	if err == nil {
-		return nil
-	}
-	for _, errno := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EROFS, syscall.EACCES} {
-		if strings.Contains(strings.ToLower(err.Error()), errno.Error()) {
-			return systemError{fmt.Errorf("%s: %w", step, err), errno}
-		}
-	}
-	return fault.New(fault.GitFailed, "%s: %w", step, err)
+func ownedByAnother(path string) bool {
+	var st syscall.Stat_t
+	return syscall.Stat(path, &st) == nil && int(st.Uid) != os.Geteuid()
 }
 
-// systemError has git's own words, and the operating system's error that they name.
-type systemError struct {
-	error
-	errno syscall.Errno
+// extension returns the value of one of a repository's extensions, or "".
+func extension(gitDir, name string) string {
+	common := readLine(gitDir, "commondir")
+	if !filepath.IsAbs(common) {
+		common = filepath.Join(gitDir, common)
+	}
+	value, _ := run("/", "config", "--file", filepath.Join(common, "config"), "--get", "extensions."+name) // it fails if there is none
+	return strings.TrimSpace(value)
 }
-
-func (e systemError) Unwrap() []error { return []error{e.error, e.errno} }
-
-func notFound(err error) bool { return libgit2.IsErrorCode(err, libgit2.ErrorCodeNotFound) }

@@ -49,10 +49,11 @@ func (e Entry) leaf() Entry {
 
 // lookupTree takes a tree or a commit.
 func (r *Repo) lookupTree(id OID) (*libgit2.Tree, error) {
-	obj, err := r.lib.Lookup(id.lib())
+	lookup := func() (*libgit2.Object, error) { return r.lib.Lookup(id.lib()) }
+	obj, err := readObjects(r, lookup)
 	if notFound(err) {
 		r.download(id)
-		obj, err = r.lib.Lookup(id.lib())
+		obj, err = readObjects(r, lookup)
 	}
 	if err != nil {
 		return nil, wrap("read "+id.Short(), err)
@@ -91,11 +92,7 @@ func (r *Repo) storedTree(id OID) (OID, error) {
 	if err != nil || tree != "" {
 		return tree, err
 	}
-	oid, err := r.odb.Write(nil, libgit2.ObjectTree)
-	if err != nil {
-		return "", wrap("store the empty tree", err)
-	}
-	return fromLib(oid), nil
+	return r.writeObject("store the empty tree", nil, libgit2.ObjectTree)
 }
 
 // Entry returns what a tree or a commit has at a path.
@@ -204,11 +201,7 @@ func (r *Repo) writeTree(entries map[string]Entry) (OID, error) {
 		name := strings.TrimSuffix(key, "/")
 		data = append(fmt.Appendf(data, "%o %s\x00", entries[name].Mode, name), entries[name].ID.lib()[:]...)
 	}
-	oid, err := r.odb.Write(data, libgit2.ObjectTree)
-	if err != nil {
-		return "", wrap("store a tree", err)
-	}
-	return fromLib(oid), nil
+	return r.writeObject("store a tree", data, libgit2.ObjectTree)
 }
 
 // Change is one path that differs between two trees. A rename is two changes.

@@ -58,6 +58,11 @@ func Sync(s *store.Store, remote string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Our own push runs the pre-push hook, and that may be a sync.
+	if s.WithinExchange() {
+		s.Note(fault.Warn(fault.Busy, "this sync was started by a hook of an exchange that is under way, and leaves the work to that one"))
+		return &Result{Remote: cmp.Or(remote, config.Sync.Remote)}, nil
+	}
 	y := &syncer{s: s, exchanges: map[string]*Exchange{}}
 	if y.remote, err = s.Connect(remote, config.Sync.Remote); err != nil {
 		return nil, err
@@ -90,13 +95,15 @@ func (y *syncer) round() error {
 	all := maps.Clone(ours)
 	maps.Copy(all, theirs)
 	for _, id := range slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(id string) bool { return !ident.Valid(id) }) {
-		switch err := y.exchange(id, ours[id], theirs[id]); {
-		case errors.Is(err, git.ErrRaced), err != nil && slices.Contains([]fault.Code{fault.DiskFull, fault.NotWritable, fault.Busy}, fault.From(err).Code):
-			return err
-		case err != nil:
-			y.leftOut = true
-			y.s.Note(fault.Warn(fault.MissionUnreadable, "the mission %s is not exchanged: %v", id, err))
+		err := y.exchange(id, ours[id], theirs[id])
+		if err == nil {
+			continue
 		}
+		if endsRound(err) {
+			return err
+		}
+		y.leftOut = true
+		y.s.Note(fault.Warn(fault.MissionUnreadable, "the mission %s is not exchanged: %v", id, err))
 	}
 	_, kept, err := y.remote.Kept("")
 	if err == nil {
@@ -108,6 +115,12 @@ func (y *syncer) round() error {
 		}
 	}
 	return err
+}
+
+// endsRound tells a failure that is not about one mission from one that is.
+func endsRound(err error) bool {
+	general := []fault.Code{fault.DiskFull, fault.NotWritable, fault.Busy, fault.Interrupted}
+	return errors.Is(err, git.ErrRaced) || slices.Contains(general, fault.From(err).Code)
 }
 
 func (y *syncer) exchange(id string, ours, theirs git.OID) error {
@@ -171,7 +184,10 @@ func (y *syncer) lookForLandings(m *store.Mission) error {
 			continue
 		}
 		if upstream.Remote == y.remote.Name {
-			_ = y.s.Repo.Fetch(upstream.Remote, "+"+git.BranchRef(upstream.Branch)+":refs/remotes/"+upstream.Name) // the warning below covers a failure
+			fetchErr := y.s.Repo.Fetch(upstream.Remote, "+"+git.BranchRef(upstream.Branch)+":refs/remotes/"+upstream.Name)
+			if fault.Is(fetchErr, fault.Interrupted) { // the warning below covers any other failure
+				return fetchErr
+			}
 		}
 		y.s.Note(fault.Warn(fault.LandingLost, "work of %s has landed in another clone; once that has pushed %s, get it with: %s", m.Slug, m.Plan.Target, text.Command("git", "pull")))
 		break

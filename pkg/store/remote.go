@@ -7,7 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +15,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -29,7 +31,20 @@ type Remote struct {
 	Close func()
 
 	s *Store
+	// refusals counts how often the remote has refused to move a ref from one and the same value.
+	refusals map[refAt]int
 }
+
+type refAt struct {
+	ref   string
+	value git.OID
+}
+
+// remoteLock lets a clone make one exchange at a time.
+const remoteLock = "remote"
+
+// WithinExchange reports whether this process was started by a hook of an exchange that is still under way.
+func (s *Store) WithinExchange() bool { return lock.HeldByAncestor(s.Repo.CommonDir, remoteLock) }
 
 // Connect waits for the clone's one exchange at a time. A remote that the user
 // typed may be a URL; the config's must be one of the clone's own remotes.
@@ -41,15 +56,16 @@ func (s *Store) Connect(typed, configured string) (*Remote, error) {
 			return nil, fault.New(fault.RemoteUnreachable, "this clone has no remote called %q; add it with git remote add, or set sync.remote", name).Try("git remote -v")
 		}
 	}
-	r := &Remote{Name: name, Tracking: places.RemoteRefs + key + "/", s: s}
+	r := &Remote{Name: name, Tracking: places.RemoteRefs + key + "/", s: s, refusals: map[refAt]int{}}
 	var err error
-	if r.Close, err = s.Lock("remote"); err != nil {
+	if r.Close, err = s.Lock(remoteLock); err != nil {
 		return nil, err
 	}
-	// Only the holder of that lock writes these refs, so a lock on one was left by a killed fetch.
-	_ = filepath.WalkDir(filepath.Join(s.Repo.CommonDir, r.Tracking), func(path string, _ fs.DirEntry, _ error) error {
-		if strings.HasSuffix(path, ".lock") {
-			_ = os.Remove(path) // if it stays, the fetch says so
+	// Of our commands, only the holder of that lock writes these refs.
+	_ = fs.WalkDir(os.DirFS(s.Repo.CommonDir), path.Clean(r.Tracking), func(name string, _ fs.DirEntry, _ error) error { // the folder need not exist
+		ref, isLock := strings.CutSuffix(name, ".lock")
+		if isLock {
+			s.Repo.ClearRefLock(ref)
 		}
 		return nil
 	})
@@ -97,17 +113,41 @@ func (r *Remote) Kept(id string) (received int, outgoing []git.Update, err error
 	return received, outgoing, cmp.Or(err, theirErr)
 }
 
-// Push sends updates. It fails with git.ErrRaced if another clone got in first, and all that is needed is to fetch again.
+// Push sends updates. It fails with git.ErrRaced if another clone may have got in first, and all that is needed is to fetch again.
+//
+// Each server has its own words for a lost race, so the next fetch is left to
+// tell. A ref that is refused again and again, though nobody moves it, is not wanted.
 func (r *Remote) Push(updates []git.Update) error {
+	const mostRefusals = 5
 	refused, err := r.s.Repo.Push(r.Name, updates...)
-	for _, ref := range slices.Sorted(maps.Keys(refused)) {
-		if why := refused[ref]; strings.HasPrefix(why, "[remote rejected]") && !strings.Contains(why, "lock") && !strings.Contains(why, "update ref") &&
-			!strings.Contains(why, "old value") && !strings.Contains(why, "already exists") {
-			return fault.New(fault.PushRejected, "%s refused %s: %s; nothing is lost here", r.Name, ref, why).Try(text.Command("git", "ls-remote", "--", r.Name, places.Refs+"*"))
-		}
-		err = git.ErrRaced
+	if err != nil || len(refused) == 0 {
+		return r.unreachable(err)
 	}
-	return r.unreachable(err)
+	repeats := 0
+	for _, ref := range slices.Sorted(maps.Keys(refused)) {
+		fetched, err := r.s.Repo.Ref(r.trackingRef(ref))
+		if err != nil {
+			return err
+		}
+		at := refAt{ref: ref, value: fetched}
+		repeats = max(repeats, r.refusals[at])
+		r.refusals[at]++
+		if r.refusals[at] == mostRefusals {
+			return fault.New(fault.PushRejected, "%s refused %s: %s; nothing is lost here", r.Name, ref, refused[ref]).
+				Try(text.Command("git", "ls-remote", "--", r.Name, places.Refs+"*"))
+		}
+	}
+	time.Sleep(time.Duration(repeats) * 150 * time.Millisecond) // the remote may have the ref locked
+	return git.ErrRaced
+}
+
+// trackingRef returns where the value that was last fetched of one of the remote's refs is kept.
+func (r *Remote) trackingRef(ref string) string {
+	name, isOurs := strings.CutPrefix(ref, places.Refs)
+	if !isOurs {
+		name = strings.TrimPrefix(ref, "refs/")
+	}
+	return r.Tracking + name
 }
 
 // Retry runs an exchange again for as long as other clones keep getting in first, within reason.
@@ -116,6 +156,9 @@ func (r *Remote) Retry(exchange func() error) error {
 	for attempt := range attempts {
 		if err := exchange(); !errors.Is(err, git.ErrRaced) {
 			return err
+		}
+		if r.s.Repo.Context().Err() != nil {
+			return interrupt.Error(r.Name)
 		}
 		time.Sleep(rand.N(time.Duration(attempt+1) * 10 * time.Millisecond))
 	}
