@@ -2,11 +2,10 @@ package doctor
 
 import (
 	"bytes"
-	"cmp"
 	"path"
-	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/changeset"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -16,44 +15,70 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// mendLog moves the damaged lines of the tracked log aside, puts back the events
-// that the ref has, and if the damage was committed, commits that one file.
+// mendLog moves the damaged and the edited lines of the tracked log aside, and
+// puts back the events that the ref has.
 func (d *doctor) mendLog(m *store.Mission) error {
-	checkout, name := d.s.Checkout(m.Plan.Target), path.Join(plan.Dir(m.Slug), plan.LogFile)
 	_, err := d.s.Update(m, "", func(tx *store.Tx) error {
+		if len(tx.Damage) == 0 { // the repair of another line has mended them all
+			return nil
+		}
 		release, err := d.s.Lock(project.CheckoutLock)
 		if err != nil {
 			return err
 		}
 		defer release()
-		set := &changeset.Set{Root: checkout.Path}
-		old, err := set.Read(name)
-		committed, committedErr := d.s.Repo.ReadFile(tx.Tip, name)
-		if err := cmp.Or(err, committedErr); err != nil || len(tx.Damage) == 0 {
+		checkout := d.s.Checkout(tx.Plan.Target)
+		if checkout == nil {
+			return workspace.NotCheckedOut(d.s, tx.Plan.Target, "its log is mended there")
+		}
+		events, err := tx.Events()
+		if err != nil {
 			return err
 		}
-		saved, err := set.SaveAside(name, old.Data)
-		mended, copyErr := tx.Copy(soundLines(old.Data))
-		if err := cmp.Or(err, copyErr, set.Write(name, mended)); err != nil {
+		err = d.rewriteLog(tx, checkout, events)
+		if err != nil {
 			return err
 		}
-		d.s.Note(fault.Warn(fault.FileSaved, "the log with its damaged lines is saved as %s", saved))
-		if err := set.Apply(); err != nil {
-			return err
-		}
-		if _, damage := status.Parse(committed); damage != nil {
-			_, err = checkout.CommitPaths(workspace.WithTrailers("Mend the log of "+text.Line(m.Plan.Name), m, nil), []string{name})
-		}
-		return err
+		return d.commitMendedLog(tx, checkout, events)
 	})
 	return err
 }
 
-func soundLines(log []byte) []byte {
-	_, damage := status.Parse(log)
-	lines := slices.Collect(bytes.Lines(text.Decode(log)))
-	for _, d := range damage {
-		lines[d.Line-1] = nil
+func logPath(tx *store.Tx) string { return path.Join(plan.Dir(tx.Slug), plan.LogFile) }
+
+func (d *doctor) rewriteLog(tx *store.Tx, checkout *git.Worktree, events []*status.Event) error {
+	set := &changeset.Set{Root: checkout.Path}
+	old, err := set.Read(logPath(tx))
+	if err != nil {
+		return err
 	}
-	return append([]byte{}, bytes.Join(lines, nil)...)
+	mended, err := tx.Copy(status.WithoutDamage(events, old.Data))
+	if err != nil || bytes.Equal(mended, old.Data) {
+		return err
+	}
+	saved, err := set.SaveAside(logPath(tx), old.Data)
+	if err != nil {
+		return err
+	}
+	err = set.Write(logPath(tx), mended)
+	if err != nil {
+		return err
+	}
+	d.s.Note(fault.Warn(fault.FileSaved, "the log as it was is saved as %s", saved))
+	return set.Apply()
+}
+
+// commitMendedLog commits that one file, if the damage was committed.
+func (d *doctor) commitMendedLog(tx *store.Tx, checkout *git.Worktree, events []*status.Event) error {
+	committed, err := d.s.Repo.ReadFile(tx.Tip, logPath(tx))
+	if err != nil {
+		return err
+	}
+	_, damage := status.ReadCopy(events, committed)
+	if len(damage) == 0 {
+		return nil
+	}
+	message := workspace.WithTrailers("Mend the log of "+text.Line(tx.Plan.Name), tx.Mission, nil)
+	_, err = checkout.CommitPaths(message, []string{logPath(tx)})
+	return err
 }

@@ -1,9 +1,6 @@
 package status
 
 import (
-	"bytes"
-	"encoding/json"
-	"reflect"
 	"slices"
 	"time"
 )
@@ -18,36 +15,7 @@ func Missing(have, more []*Event) []*Event {
 	if len(more) == 0 {
 		return nil
 	}
-	seen := make(map[string][]*Event, len(have))
-	add := func(e *Event) bool {
-		key := e.ID
-		if key == "" {
-			key = string(e.line)
-		}
-		if slices.ContainsFunc(seen[key], e.same) {
-			return false
-		}
-		seen[key] = append(seen[key], e)
-		return true
-	}
-	for _, e := range have {
-		add(e)
-	}
-	var missing []*Event
-	for _, e := range more {
-		if add(e) {
-			missing = append(missing, e)
-		}
-	}
-	return missing
-}
-
-func (e *Event) same(other *Event) bool {
-	if bytes.Equal(e.line, other.line) {
-		return true
-	}
-	var a, b any
-	return json.Unmarshal(e.line, &a) == nil && json.Unmarshal(other.line, &b) == nil && reflect.DeepEqual(a, b)
+	return newEventSet(have).addAll(more)
 }
 
 // Append adds events to the text of a log.

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
+	"unicode/utf8"
 
 	fastjson "github.com/segmentio/encoding/json"
 
@@ -28,27 +30,71 @@ type Damage struct {
 	Cause error
 }
 
-// Parse reads a log. A damaged line is reported and costs no other line.
+// Parse reads a log. A damaged line is reported and costs no other line. The
+// result has an entry for every line, so a file that others write is for ReadCopy.
 func Parse(data []byte) ([]*Event, []Damage) {
 	var (
-		events []*Event
-		damage []Damage
-		n      int
+		events  []*Event
+		damage  []Damage
+		decoder lineDecoder
 	)
-	for line := range bytes.Lines(text.Decode(data)) {
-		n++
-		// Joining two files can leave a byte order mark in the middle.
-		line = bytes.TrimPrefix(bytes.TrimRight(line, "\r\n"), []byte("\uFEFF"))
-		if len(bytes.TrimSpace(line)) == 0 {
+	for number, line := range lines(bytes.Clone(data)) {
+		line = content(line)
+		if line == nil {
 			continue
 		}
-		if e, err := parseLine(line); err != nil {
-			damage = append(damage, Damage{n, err})
+		e, err := decoder.decode(line)
+		if err != nil {
+			damage = append(damage, Damage{Line: number, Cause: err})
 		} else {
-			events = append(events, e)
+			events = append(events, new(*e))
 		}
 	}
 	return events, damage
+}
+
+// lines yields a log's lines with their numbers and their line ends, as UTF-8.
+func lines(data []byte) iter.Seq2[int, []byte] {
+	mayHaveByteOrderMark := len(data) > 0 && data[0] >= utf8.RuneSelf
+	if mayHaveByteOrderMark { // decoding makes a copy
+		data = text.Decode(data)
+	}
+	return func(yield func(int, []byte) bool) {
+		number := 0
+		for line := range bytes.Lines(data) {
+			number++
+			if !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+// content returns a line without its end, or nil if it is blank.
+func content(line []byte) []byte {
+	// Joining two files can leave a byte order mark in the middle.
+	line = bytes.TrimPrefix(bytes.TrimRight(line, "\r\n"), []byte("\uFEFF"))
+	if len(bytes.TrimSpace(line)) == 0 {
+		return nil
+	}
+	return line
+}
+
+func mayBeEvent(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) > 0 && line[0] == '{' && line[len(line)-1] == '}'
+}
+
+// notAnObject is the error for a line that is plainly no event. Few of them are
+// ever shown, so what exactly is wrong is worked out only then.
+type notAnObject []byte
+
+func (line notAnObject) Error() string {
+	err := json.Unmarshal(line, new(json.RawMessage))
+	if err != nil {
+		return "not valid JSON: " + err.Error()
+	}
+	return "not a JSON object"
 }
 
 // storedLine has the keys of an Event, and those that tell other kinds of line.
@@ -59,22 +105,27 @@ type storedLine struct {
 	Name      string `json:"event_name"`
 }
 
-func parseLine(line []byte) (*Event, error) {
+// lineDecoder decodes lines one after another, in the same memory.
+type lineDecoder struct{ in storedLine }
+
+// decode returns an event that lasts until the next call.
+func (d *lineDecoder) decode(line []byte) (*Event, error) {
 	if len(line) > MaxLine {
 		return nil, ErrLineTooLong
 	}
-	in := new(storedLine)
+	if !mayBeEvent(line) {
+		return nil, notAnObject(line)
+	}
+	in := &d.in
+	*in = storedLine{}
 	var err error
 	if fastjson.Unmarshal(line, in) != nil {
 		// encoding/json skips a key whose value is of a type that we do not expect, and reads the rest.
-		in = new(storedLine)
+		*in = storedLine{}
 		err = json.Unmarshal(line, in)
 	}
 	if _, skipped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !skipped {
-		return nil, fmt.Errorf("not valid JSON: %w", err)
-	}
-	if bytes.TrimSpace(line)[0] != '{' {
-		return nil, errors.New("not a JSON object")
+		return nil, notAnObject(line)
 	}
 	e := &in.Event
 	e.line, e.At = line, cmp.Or(e.At, in.Timestamp)

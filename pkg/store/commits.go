@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -43,6 +44,11 @@ func (s *Store) InCommits(commits ...git.OID) ([]*Mission, error) {
 		m.store, m.Tip = s, commits[0]
 		if err := m.reduce(); err != nil {
 			return nil, err
+		}
+		for _, problem := range m.Damage {
+			if problem.Code == fault.LogLineEdited {
+				s.Note(fault.Warn(problem.Code, "%s", problem.Message))
+			}
 		}
 		m.events, m.copies = nil, nil // only the state is wanted
 		missions = append(missions, m)

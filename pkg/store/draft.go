@@ -33,7 +33,7 @@ func (m *Mission) readDraft() (err error) {
 	}
 	data, err := d.from.Read(plan.LogFile)
 	if len(data) > 0 {
-		onDisk := logCopy{filepath.Join(d.from.Path, plan.LogFile), git.HashBlob(data), data}
+		onDisk := logCopy{name: filepath.Join(d.from.Path, plan.LogFile), id: git.HashBlob(data), data: data}
 		m.copies = append(slices.DeleteFunc(m.copies, func(c logCopy) bool { return c.id == onDisk.id }), onDisk)
 	}
 	return err

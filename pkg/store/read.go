@@ -20,6 +20,8 @@ type logCopy struct {
 	name string
 	id   git.OID
 	data []byte
+	// fetched, in place of data, is the log on another clone's ref. It is trusted as our own ref is.
+	fetched []*status.Event
 }
 
 // Read returns a mission. Its log is its ref's events together with those
@@ -125,20 +127,16 @@ func (m *Mission) readEvents() error {
 	if err != nil {
 		return err
 	}
-	m.unsaved, m.Damage = nil, nil
+	saved := len(events)
 	for _, c := range m.copies {
-		if c.data == nil {
-			if c.data, err = m.store.Repo.Blob(c.name, c.id); err != nil {
-				return err
-			}
-		}
-		more, damage := status.Parse(c.data)
-		more = status.Missing(events, more)
-		events, m.unsaved = append(events, more...), append(m.unsaved, more...)
-		if err := m.noteDamage(c.name, damage); err != nil {
-			return err
-		}
+		events = append(events, status.Missing(events, c.fetched)...)
 	}
+	tracked, err := m.readCopies(events)
+	if err != nil {
+		return err
+	}
+	events = append(events, tracked...)
+	m.unsaved = slices.Clone(events[saved:])
 	if len(m.unsaved) > 0 { // this is a join of logs, which may have been written apart
 		corrections := status.Settle(events)
 		events, m.unsaved = append(events, corrections...), append(m.unsaved, corrections...)
@@ -148,16 +146,84 @@ func (m *Mission) readEvents() error {
 	return nil
 }
 
+// readCopies returns the events that only the tracked logs have, and notes the lines that are not read.
+func (m *Mission) readCopies(trusted []*status.Event) ([]*status.Event, error) {
+	m.Damage = nil
+	var events []*status.Event
+	for _, c := range m.copies {
+		if c.fetched != nil {
+			continue
+		}
+		data, err := c.content(m.store.Repo)
+		if err != nil {
+			return nil, err
+		}
+		more, damage := m.readCopy(trusted, data)
+		if len(events) > 0 {
+			more = status.Missing(events, more)
+		}
+		events = append(events, more...)
+		err = m.noteDamage(c.name, damage)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}
+
+// readCopy lets every trusted event outrank the copy's line of its id, except a
+// plan that cannot be used. The copy may have the only sound one.
+func (m *Mission) readCopy(trusted []*status.Event, data []byte) ([]*status.Event, []status.Damage) {
+	events, damage := status.ReadCopy(trusted, data)
+	edited := slices.ContainsFunc(damage, func(d status.Damage) bool { return errors.Is(d.Cause, status.ErrLineEdited) })
+	if !edited {
+		return events, damage
+	}
+	usable := slices.DeleteFunc(slices.Clone(trusted), m.pinsUnusablePlan)
+	if len(usable) == len(trusted) {
+		return events, damage
+	}
+	events, damage = status.ReadCopy(usable, data)
+	return status.Missing(trusted, events), damage
+}
+
+func (m *Mission) pinsUnusablePlan(e *status.Event) bool {
+	if !pinsPlan(e) {
+		return false
+	}
+	_, err := m.decodePlan(e)
+	return err != nil
+}
+
+func pinsPlan(e *status.Event) bool { return e.Kind() == status.Record && e.Type == status.PlanPinned }
+
+func (m *Mission) decodePlan(e *status.Event) (*plan.Plan, error) {
+	p, err := plan.Decode(e.Payload)
+	if err == nil && p.Slug != m.Slug {
+		return nil, errors.New("it is another mission's")
+	}
+	return p, err
+}
+
+func (c logCopy) content(repo *git.Repo) ([]byte, error) {
+	if c.data != nil {
+		return c.data, nil
+	}
+	return repo.Blob(c.name, c.id)
+}
+
 func (m *Mission) noteDamage(file string, damage []status.Damage) error {
-	const mostReported = 10
-	for i, d := range damage {
-		if errors.Is(d.Cause, status.ErrLineTooLong) {
+	for _, d := range damage {
+		var problem error
+		switch {
+		case errors.Is(d.Cause, status.ErrLineTooLong):
 			return fault.InFile(fault.InputTooLarge, file, d.Line, "%v; shorten it", d.Cause).Try(project.EditCommand(filepath.Join(m.Dir(), plan.LogFile)))
+		case errors.Is(d.Cause, status.ErrLineEdited):
+			problem = fault.InFile(fault.LogLineEdited, file, d.Line, "%v, which is the one that counts; put it back with git kitty doctor --fix", d.Cause)
+		default:
+			problem = fault.InFile(fault.LogLineDamaged, file, d.Line, "%v; the line is kept but not read: mend it and commit, or run git kitty doctor --fix", d.Cause)
 		}
-		if i < mostReported {
-			m.Damage = append(m.Damage, fault.AsProblem(fault.InFile(fault.LogLineDamaged, file, d.Line,
-				"%v; the line is kept but not read: mend it and commit, or run git kitty doctor --fix", d.Cause)))
-		}
+		m.Damage = append(m.Damage, fault.AsProblem(problem))
 	}
 	return nil
 }
@@ -175,17 +241,17 @@ func (m *Mission) summarize() error {
 	m.Plan, m.PlanEvent, m.Notices = nil, "", nil
 	sound := m.events
 	for i, e := range slices.Backward(m.events) {
-		if e.Kind() != status.Record || e.Type != status.PlanPinned || m.Plan != nil {
+		if !pinsPlan(e) || m.Plan != nil {
 			continue
 		}
-		p, err := plan.Decode(e.Payload)
-		if err == nil && p.Slug == m.Slug {
+		p, err := m.decodePlan(e)
+		if err == nil {
 			m.Plan, m.PlanEvent = p, e.ID
 			continue
 		}
 		sound = slices.Delete(slices.Clone(sound), i, i+1)
 		m.Damage = append(m.Damage, fault.AsProblem(fault.New(fault.LogLineDamaged,
-			"the plan in event %q of %s is not used: %v; finalize pins a new one", e.ID, m.Slug, cmp.Or(err, errors.New("it is another mission's")))))
+			"the plan in event %q of %s is not used: %v; finalize pins a new one", e.ID, m.Slug, err)))
 	}
 	m.Board = status.Reduce(sound)
 	for _, e := range m.events {

@@ -194,7 +194,9 @@ func (s *Store) Join(id string, theirs git.OID) (*Joined, error) {
 		if in, err := s.Repo.Contains(tx.head.commit, theirs); err != nil {
 			return err
 		} else if !in && theirs != "" {
-			tx.copies, tx.joins, tx.imports = append(tx.copies, logCopy{string(theirs), theirs, status.Append([]byte{}, incoming...)}), theirs, true
+			fetched := logCopy{name: string(theirs), id: theirs, fetched: append([]*status.Event{}, incoming...)}
+			tx.copies = append(tx.copies, fetched)
+			tx.joins, tx.imports = theirs, true
 			if err := tx.reduce(); err != nil {
 				return err
 			}

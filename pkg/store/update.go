@@ -162,8 +162,8 @@ func (tx *Tx) Keep(commits ...git.OID) error {
 // change included. Its own lines stay as they are, even damaged ones.
 func (tx *Tx) Copy(tracked []byte) ([]byte, error) {
 	events, err := tx.Events()
-	have, _ := status.Parse(tracked)
-	if missing := status.Missing(have, slices.Concat(events, tx.added)); len(missing) > 0 {
+	missing := status.MissingFrom(tracked, slices.Concat(events, tx.added))
+	if len(missing) > 0 {
 		tracked = plan.AppendLog(tracked, missing)
 	}
 	return tracked, cmp.Or(err, tx.err)

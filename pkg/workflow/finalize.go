@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -57,12 +56,14 @@ type compilation struct {
 // mission's folder on the target branch, and pins the plan. If it fails, it has
 // written nothing.
 func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
-	m, _, err := req.Find(s)
+	m, _, err := req.FindQuietly(s)
 	if err != nil {
 		return nil, err
 	}
-	// What is wrong with the files is about to be an error, and need not be a warning too.
-	s.Warnings = slices.DeleteFunc(s.Warnings, func(w fault.Warning) bool { return w.Code != fault.LogLineDamaged })
+	// What is wrong with the plan's files is about to be an error, so only the log is warned of.
+	for _, problem := range m.Damage {
+		s.Note(fault.Warn(problem.Code, "%s", problem.Message))
+	}
 	c, err := compile(s, m)
 	if err != nil {
 		return nil, err
