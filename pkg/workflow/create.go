@@ -6,12 +6,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -70,13 +72,13 @@ func Create(s *store.Store, req CreateRequest) (*Created, error) {
 		return nil, err
 	}
 	defer release()
-	// The part of the id that is in the folder's name changes about once a second.
-	for at := s.Now(); meta.Slug == "" || s.Exists(meta.Slug); at = at.Add(time.Second) {
-		meta.ID = ident.New(at)
-		meta.Slug = strings.TrimSuffix(string(name[:min(len(name), longestName)]), "-") + "-" + meta.ID[:8]
+	stem := strings.TrimSuffix(string(name[:min(len(name), longestName)]), "-") + "-"
+	chosen, err := reserveName(s, stem)
+	if err != nil {
+		return nil, err
 	}
+	meta.ID, meta.Slug = chosen.ID, chosen.Slug
 	meta.MissionSlug = meta.Slug
-	stem := strings.TrimSuffix(meta.Slug, meta.ID[:8])
 	if twins, _ := fs.Glob(os.DirFS(root), plan.Dir(stem+"????????")); twins != nil { // a name is letters, digits and hyphens
 		s.Note(fault.Warn(fault.MissionAmbiguous, "%s has the same name, so give each by its whole folder name", path.Base(twins[0])))
 	}
@@ -93,6 +95,40 @@ func Create(s *store.Store, req CreateRequest) (*Created, error) {
 		Slug: meta.Slug, ID: meta.ID, Dir: dir, Type: meta.Type, Name: meta.Name, Target: meta.Target,
 		SpecFile: filepath.Join(dir, plan.SpecFile), MetaFile: filepath.Join(dir, plan.MetaFile),
 	}, err
+}
+
+// idInFolder is how much of a mission's id ends its folder's name. That part changes about once a second.
+const idInFolder = 8
+
+// reserveName chooses an id whose folder no other mission has, and records that
+// folder as given out. The caller holds the lock under which missions are created.
+func reserveName(s *store.Store, stem string) (store.Name, error) {
+	for at := s.Now(); ; at = at.Add(time.Second) {
+		id := ident.New(at)
+		name := store.Name{Slug: stem + id[:idInFolder], ID: id}
+		taken, err := nameTaken(s, name)
+		if err != nil {
+			return store.Name{}, err
+		}
+		if !taken {
+			return name, files.Write(s.Repo.CommonDir, path.Join(places.FolderNames, name.Slug), nil)
+		}
+	}
+}
+
+// nameTaken looks beyond the checkouts, since a folder may be on another
+// branch or in a stash, and a mission may have come from another clone.
+func nameTaken(s *store.Store, name store.Name) (bool, error) {
+	givenOut := files.Exists(filepath.Join(s.Repo.CommonDir, places.FolderNames, name.Slug))
+	if givenOut || s.Exists(name.Slug) {
+		return true, nil
+	}
+	ofThatSecond, err := s.Repo.Refs(places.MissionRefs + name.ID[:idInFolder])
+	if err != nil || len(ofThatSecond) == 0 {
+		return false, err
+	}
+	started, err := s.Started()
+	return slices.ContainsFunc(started, func(other store.Name) bool { return other.Slug == name.Slug }), err
 }
 
 func chooseTarget(s *store.Store, root string, req CreateRequest) (string, error) {
