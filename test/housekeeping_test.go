@@ -1,0 +1,112 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/test/sandbox"
+)
+
+// keepHouse runs git's housekeeping over and over, until the function that it returns is called.
+func keepHouse(r sandbox.Repo) (stop func()) {
+	stopped := make(chan struct{})
+	var running sync.WaitGroup
+	running.Go(func() {
+		for {
+			for _, chore := range []string{"gc -q", "pack-refs --all", "repack -adq"} {
+				select {
+				case <-stopped:
+					return
+				default:
+					r.Run("git", strings.Fields(chore)...) // it may find a ref locked, and gives way
+				}
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		running.Wait()
+	}
+}
+
+func TestAgentsWorkBesideHousekeeping(t *testing.T) {
+	t.Parallel()
+	const rounds = 5
+	codes := numbered("WP%02d", scale("KITTY_AGENTS", 8))
+	m := newSandbox(t).Project().Mission("m", codes...)
+	defer keepHouse(m.Repo)()
+	equal(t, "the agents' last commands", tally(race(len(codes), func(i int) sandbox.Reply {
+		reply := m.Kitty("implement", codes[i], agent(i))
+		for n := 0; n < rounds && reply.Exit == 0; n++ {
+			reply = m.Kitty("own", "add", fmt.Sprintf("more/%d-%d", i, n), "--wp", codes[i], agent(i))
+		}
+		return reply
+	}), "error"), fmt.Sprint(len(codes), " ok"))
+	equal(t, "the events", m.Must("log").Get("events.len"), fmt.Sprint(1+len(codes)*(3+rounds)))
+}
+
+// One process writes and reads far more often than commands can, and so meets each race far sooner.
+func TestObjectsAndRefsBesideHousekeeping(t *testing.T) {
+	t.Parallel()
+	r := newSandbox(t).Project()
+	repo, err := git.Open(r.Dir)
+	r.OK(err)
+	defer repo.Close()
+	first, err := repo.Branch("main")
+	r.OK(err)
+	const prefix = "refs/kitty/test/"
+	r.OK(repo.SetRef(prefix+"moving", first))
+	defer keepHouse(r)()
+
+	tip := first
+	for n := range scale("KITTY_WRITES", 200) {
+		content := fmt.Sprint(n)
+		file, err := repo.WriteBlob([]byte(content))
+		r.OK(err)
+		tree, err := repo.EditTree(tip, map[string]git.Entry{"folder/file": file})
+		r.OK(err)
+		next, err := repo.WriteCommit(tree, content, time.Now(), tip)
+		r.OK(err)
+		repo.ClearRefLock(prefix + "moving")
+		r.OK(repo.SwapRef(prefix+"moving", tip, next))
+		r.OK(repo.SetRef(prefix+content+"/kept", next))
+		tip = next
+
+		reader, err := repo.Reopen()
+		r.OK(err)
+		refs, err := reader.Refs(prefix)
+		r.OK(err)
+		equal(t, "the refs that are listed", len(refs), n+2)
+		equal(t, "the ref that moves", refs["moving"], tip)
+		read, err := reader.ReadFile(tip, "folder/file")
+		r.OK(err)
+		equal(t, "the file", string(read), content)
+		contains, err := reader.Contains(tip, first)
+		r.OK(err)
+		equal(t, "whether the history is whole", contains, true)
+		reader.Close()
+	}
+}
+
+func TestARefLockIsRemovedOnlyWhenItIsDead(t *testing.T) {
+	t.Parallel()
+	m := newSandbox(t).Project().Mission("m", "WP01", "WP02")
+	lock := m.Path(".git/refs/kitty/missions/" + m.ID + ".lock")
+
+	m.Write(lock, "")
+	released := make(chan error)
+	time.AfterFunc(2*time.Second, func() { released <- os.Remove(lock) })
+	m.Must("move", "WP01", "--to", "blocked")
+	equal(t, "how a slow git found its lock", <-released, nil)
+
+	m.Write(lock, "")
+	longAgo := time.Now().Add(-time.Minute)
+	m.OK(os.Chtimes(lock, longAgo, longAgo))
+	m.Must("move", "WP02", "--to", "blocked")
+	equal(t, "the board", m.Board(), "blocked blocked")
+}
