@@ -5,11 +5,9 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -43,11 +41,10 @@ type doctor struct {
 func Run(ctx context.Context, s *store.Store, fix bool) (*Report, error) {
 	d, r := &doctor{ctx, s}, &Report{}
 	// Each check can count on the repairs before it.
-	for _, check := range []func() ([]Finding, error){d.halfAnUpgrade, d.gate, d.movedWorktrees, d.lockFiles, d.tokens, d.halfAMerge, d.missions, d.hooks} {
+	for _, check := range []func() ([]Finding, error){d.halfAnUpgrade, d.gate, d.movedWorktrees, d.interrupted, d.lockFiles, d.tokens, d.halfAMerge, d.missions, d.hooks} {
 		found, err := check()
 		if fix && err == nil && slices.ContainsFunc(found, func(f Finding) bool { return f.Fixable }) {
 			r.repair(found)
-			s.Refresh()
 			found, err = check()
 		}
 		if err != nil {
@@ -144,9 +141,8 @@ func (d *doctor) halfAMerge() ([]Finding, error) {
 // movedWorktrees finds ours that came along when the repository was moved or copied.
 func (d *doctor) movedWorktrees() (found []Finding, _ error) {
 	for _, w := range d.s.Worktrees() {
-		here := filepath.Join(d.s.Root, project.WorktreesDir, filepath.Base(w.Path))
-		if project.IsOurs(w) && w.Path != here && files.Exists(filepath.Join(here, ".git")) {
-			found = append(found, finding(fault.New(fault.WorktreeMoved, "git looks for the worktree %s at %s", here, w.Path), func() error { return w.Relink(here) }))
+		if here := d.s.CameAlong(w); here != "" {
+			found = append(found, finding(fault.New(fault.WorktreeMoved, "git looks for the worktree %s at %s", here, w.Path), d.s.Relink))
 		}
 	}
 	return found, nil

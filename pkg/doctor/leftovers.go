@@ -4,9 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,8 +12,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/processes"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/project"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // lockFiles finds git's locks that no process holds. Only those on our refs and
@@ -35,9 +34,12 @@ func (d *doctor) lockFiles() (found []Finding, _ error) {
 		})
 	}
 	for _, w := range d.s.Worktrees() {
-		note(filepath.Join(w.GitDir, "index.lock"), project.IsOurs(w))
-		note(filepath.Join(w.GitDir, "HEAD.lock"), project.IsOurs(w))
-		note(filepath.Join(common, "refs/heads", w.Branch+".lock"), project.IsOurs(w))
+		if w.Interrupted() { // that finding covers its locks
+			continue
+		}
+		note(filepath.Join(w.GitDir, "index.lock"), workspace.Ours(d.s, w))
+		note(filepath.Join(w.GitDir, "HEAD.lock"), workspace.Ours(d.s, w))
+		note(filepath.Join(common, "refs/heads", w.Branch+".lock"), workspace.Ours(d.s, w))
 	}
 	note(filepath.Join(common, "packed-refs.lock"), false)
 	note(filepath.Join(common, "config.lock"), false)
@@ -56,19 +58,19 @@ func (d *doctor) lockFiles() (found []Finding, _ error) {
 	return found, nil
 }
 
-// abandoned reports whether a lock stays for a moment, with no other git at work
-// in the repository. Where processes cannot be listed, it has to be old instead.
+// abandoned reports whether a lock stays for a moment, with no other git at work in the repository.
 func (d *doctor) abandoned(lock string) bool {
-	const moment, old = time.Second, 10 * time.Minute
+	const moment = time.Second
 	info, err := os.Stat(lock)
 	if err != nil {
 		return false
 	}
-	processes, _ := filepath.Glob("/proc/[0-9]*") // the pattern is well formed
-	if processes == nil {
-		return time.Since(info.ModTime()) > old
+	dirs := []string{d.s.Repo.CommonDir}
+	for _, w := range d.s.Worktrees() {
+		dirs = append(dirs, w.Path)
 	}
-	if slices.ContainsFunc(processes, d.mayHoldLocks) {
+	others, err := processes.Others()
+	if err != nil || slices.ContainsFunc(others.In(dirs...), processes.Process.MayHoldGitLocks) {
 		return false
 	}
 	time.Sleep(min(moment-time.Since(info.ModTime()), moment))
@@ -76,19 +78,15 @@ func (d *doctor) abandoned(lock string) bool {
 	return err == nil && now.ModTime().Equal(info.ModTime())
 }
 
-// waiting matches the command lines of ours that run for hours. They hold no
-// lock for more than a moment, except through a git that is a process of its own.
-var waiting = regexp.MustCompile(`kitty[-\x00](dashboard|mcp|run|status)\x00`)
-
-// mayHoldLocks reports whether a folder of /proc is that of another git in this repository.
-func (d *doctor) mayHoldLocks(process string) bool {
-	name, _ := os.ReadFile(filepath.Join(process, "comm")) // it may have ended
-	line, _ := os.ReadFile(filepath.Join(process, "cmdline"))
-	cwd, _ := os.Readlink(filepath.Join(process, "cwd"))
-	pid, _ := strconv.Atoi(filepath.Base(process))
-	in := func(place string) bool { return strings.HasPrefix(cwd+"/", place+"/") }
-	return strings.HasPrefix(string(name), "git") && !waiting.Match(line) && pid != os.Getpid() && pid != os.Getppid() &&
-		(in(d.s.Repo.CommonDir) || slices.ContainsFunc(d.s.Worktrees(), func(w *git.Worktree) bool { return in(w.Path) }))
+// interrupted finds the checkouts in which a command of ours was killed.
+func (d *doctor) interrupted() (found []Finding, _ error) {
+	for _, w := range d.s.Worktrees() {
+		if w.Interrupted() {
+			e := fault.New(fault.Interrupted, "a git kitty command was cut short while it changed %s; --fix undoes what it half did, and leaves your edits", w.Path)
+			found = append(found, finding(e.With(fault.Details{Workspace: w.Path}), w.Recover))
+		}
+	}
+	return found, nil
 }
 
 // tokens finds the damaged ones. Each is made again when it is next resolved.

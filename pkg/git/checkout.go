@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
@@ -15,14 +16,8 @@ import (
 // Dirty returns the paths with uncommitted changes, untracked files included,
 // among those under the given paths or, if there are none, among all.
 func (w *Worktree) Dirty(under ...string) ([]string, error) {
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none", "--"}
-	out, err := command{dir: w.Path, args: append(args, under...), env: []string{"GIT_LITERAL_PATHSPECS=1"}}.run()
-	paths := records(out)
-	for i, line := range paths {
-		paths[i] = strings.TrimSuffix(line[len("XY "):], "/")
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths), err
+	dirty, _, err := statusOf(w.Path, append([]string{"--"}, under...)...)
+	return dirty, err
 }
 
 // Staged returns how the index that a hook was given differs from a commit, or from HEAD if that is "".
@@ -36,58 +31,6 @@ func (w *Worktree) Staged(against OID) ([]Change, error) {
 func (w *Worktree) Tracked(under ...string) ([]string, error) {
 	out, err := run(w.Path, append([]string{"ls-files", "-z", "--"}, under...)...)
 	return records(out), err
-}
-
-// CommitPaths commits the given paths as they are on disk, and nothing else;
-// with none, it makes an empty commit. The user's hooks run. If it fails, the
-// index is as it was.
-func (w *Worktree) CommitPaths(message string, paths []string) (commit OID, err error) {
-	if err := failpoint.Reach("commit"); err != nil {
-		return "", err
-	}
-	c := command{dir: w.Path, args: []string{"commit", "--quiet", "--only", "--allow-empty", "--cleanup=whitespace", "--message", message}}
-	var added []string
-	if len(paths) > 0 {
-		c = onPaths(w.Path, paths, c.args...)
-		// git commits by name only the files that it has heard of.
-		tracked, err := w.Tracked(topFolders(paths)...)
-		if err != nil {
-			return "", err
-		}
-		added = slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
-			_, known := slices.BinarySearch(tracked, p)
-			return known || !files.Exists(filepath.Join(w.Path, p))
-		})
-	}
-	if len(added) > 0 {
-		if _, err := onPaths(w.Path, added, "add", "--force", "--sparse", "--intent-to-add").run(); err != nil {
-			return "", err
-		}
-	}
-	if _, err := c.run(); err != nil {
-		return "", cmp.Or(explainIdentity(err), w.untrack(added))
-	}
-	_ = failpoint.Reach("committed") // the commit holds, so only a kill can follow it
-	return w.Head()
-}
-
-func topFolders(paths []string) []string {
-	var tops []string
-	for _, p := range paths {
-		if top, _, _ := strings.Cut(p, "/"); !slices.Contains(tops, ":(literal)"+top) {
-			tops = append(tops, ":(literal)"+top)
-		}
-	}
-	return tops
-}
-
-// untrack takes paths out of the index, and leaves their files.
-func (w *Worktree) untrack(paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, err := command{dir: w.Path, args: []string{"update-index", "--force-remove", "-z", "--stdin"}, stdin: strings.Join(paths, "\x00")}.run()
-	return err
 }
 
 // Overlook has git stop comparing the tracked files under a folder with the index.
@@ -115,37 +58,70 @@ func (w *Worktree) Stage(paths []string) error {
 }
 
 // FastForward moves the checked-out branch, with its files and index. It fails,
-// changing nothing, rather than touch any uncommitted or ignored file.
+// changing nothing, rather than touch any uncommitted or ignored file. If it is
+// cut short, what it wrote is taken back, at the latest by Recover.
 func (w *Worktree) FastForward(commit OID) error {
-	return w.repo.update(BranchRef(w.Branch), func() error {
-		_, err := run(w.Path, "-c", "branch."+w.Branch+".mergeOptions=", "-c", "merge.verifySignatures=false",
-			"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(commit))
+	if err := w.requireExists(); err != nil {
 		return err
+	}
+	return w.repo.update(BranchRef(w.Branch), func() error {
+		return w.checkOut(commit, "-c", "branch."+w.Branch+".mergeOptions=", "-c", "merge.verifySignatures=false",
+			"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(commit))
 	})
+}
+
+// requireExists keeps git from working on whichever other repository it would find from the folder.
+func (w *Worktree) requireExists() error {
+	if w.Exists() {
+		return nil
+	}
+	return fault.New(fault.WorkspaceUnusable, "%s is no longer a worktree of this repository", w.Path).
+		With(fault.Details{Workspace: w.Path}).Try("git kitty doctor --fix")
 }
 
 // Reset makes one of our own worktrees match a commit, and drops every file
 // that is neither tracked nor ignored.
 func (w *Worktree) Reset(commit OID) error {
-	if err := failpoint.Reach("reset worktree"); err != nil {
-		return err
-	}
 	first := !w.Populated()
-	if first {
-		// What a killed first checkout may have left.
-		if err := cmp.Or(files.Remove(w.GitDir, "index.lock"), files.Remove(w.GitDir, "locked"), w.markPartial()); err != nil {
-			return err
-		}
-	}
-	if _, err := run(w.Path, "-c", "core.sparseCheckout=false", "reset", "--quiet", "--hard", "--no-recurse-submodules", string(commit)); err != nil {
+	if err := w.ResetTracked(commit); err != nil {
 		return err
 	}
 	next := []string{"clean", "-fdq"}
 	if first { // as git worktree add would
-		_ = os.Remove(filepath.Join(w.GitDir, partialFile)) // beside an index it means nothing
 		next = []string{"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(commit)), string(commit), "1"}
 	}
 	_, err := run(w.Path, next...)
+	return err
+}
+
+// ResetTracked is Reset, but leaves the untracked files that are not in the commit's way.
+func (w *Worktree) ResetTracked(commit OID) error {
+	if err := w.requireExists(); err != nil {
+		return err
+	}
+	if err := failpoint.Reach("reset worktree"); err != nil {
+		return err
+	}
+	args := []string{"-c", "core.sparseCheckout=false", "reset", "--quiet", "--hard", "--no-recurse-submodules", string(commit)}
+	if w.Populated() {
+		return w.checkOut(commit, args...)
+	}
+	for _, leftByKill := range []string{"index.lock", "locked"} {
+		if err := files.Remove(w.GitDir, leftByKill); err != nil {
+			return err
+		}
+	}
+	if err := w.markPartial(); err != nil {
+		return err
+	}
+	nothingToUndo := func() (attempt, error) { return attempt{}, nil }
+	err := w.try(nothingToUndo, func() error {
+		_, err := run(w.Path, args...)
+		return err
+	})
+	if err == nil {
+		_ = os.Remove(filepath.Join(w.GitDir, partialFile)) // beside an index it means nothing
+	}
 	return err
 }
 

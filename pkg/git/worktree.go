@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/epoch"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
@@ -20,6 +21,8 @@ type Worktree struct {
 	// Rebasing marks a worktree that will come back to Branch when its rebase ends.
 	Rebasing bool
 	Main     bool
+	// Fresh is set on what AddWorktree returns: no person has been sent there yet.
+	Fresh bool
 
 	repo *Repo
 }
@@ -34,11 +37,8 @@ func (r *Repo) Worktrees() []*Worktree {
 	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // absent until there is one
 	for _, e := range entries {
 		gitDir := filepath.Join(r.CommonDir, "worktrees", e.Name())
-		if link := readLine(gitDir, "gitdir"); link != "" {
-			if !filepath.IsAbs(link) {
-				link = filepath.Join(gitDir, link)
-			}
-			all = append(all, r.worktree(filepath.Dir(link), gitDir))
+		if path := recordedPath(gitDir); path != "" {
+			all = append(all, r.worktree(path, gitDir))
 		}
 	}
 	return all
@@ -101,8 +101,42 @@ func readLine(dir, name string) string {
 	return strings.TrimSpace(string(data))
 }
 
-// Exists reports whether the worktree's folder is still there.
-func (w *Worktree) Exists() bool { return files.Exists(filepath.Join(w.Path, ".git")) }
+// Exists reports whether the worktree's folder is still there, and belongs to
+// this repository. A copy of a repository has records of the original's worktrees.
+func (w *Worktree) Exists() bool {
+	if w.Main {
+		return files.Exists(filepath.Join(w.Path, ".git"))
+	}
+	return sameFolder(linkedGitDir(w.Path), w.GitDir)
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// StrandedAt reports whether a folder is this worktree as a move or a copy
+// leaves it: it links to a record of the same name, which does not link back.
+func (w *Worktree) StrandedAt(path string) bool {
+	record := linkedGitDir(path)
+	if record == path || filepath.Base(record) != filepath.Base(w.GitDir) {
+		return false
+	}
+	return !sameFolder(recordedPath(record), path)
+}
+
+// recordedPath returns the folder that git's record of a linked worktree names, or "".
+func recordedPath(gitDir string) string {
+	link := readLine(gitDir, "gitdir")
+	if link == "" {
+		return ""
+	}
+	if !filepath.IsAbs(link) {
+		link = filepath.Join(gitDir, link)
+	}
+	return filepath.Dir(link)
+}
 
 // partialFile, in a worktree's git directory, marks a first checkout or a removal that is under way.
 const partialFile = places.Partial
@@ -138,6 +172,9 @@ func (w *Worktree) MergeHeads() []OID { return parseIDs(readLine(w.GitDir, "MERG
 // commit. It has no files until Reset, which is the slow part and needs no lock.
 func (r *Repo) AddWorktree(path, branch string, commit OID) (*Worktree, error) {
 	args := []string{"worktree", "add", "--quiet", "--no-checkout", path, branch}
+	if r.onlyRecordsHave(branch) {
+		args = append(args, "--force")
+	}
 	if branch == "" {
 		args = []string{"worktree", "add", "--quiet", "--no-checkout", "--detach", path, string(commit)}
 	}
@@ -162,7 +199,21 @@ func (r *Repo) AddWorktree(path, branch string, commit OID) (*Worktree, error) {
 			return nil, err
 		}
 	}
-	return r.worktree(path, gitDir), failpoint.Reach("added worktree")
+	w := r.worktree(path, gitDir)
+	w.Fresh = true
+	return w, failpoint.Reach("added worktree")
+}
+
+// onlyRecordsHave reports whether git takes a branch to be checked out, but only in worktrees that are not there.
+func (r *Repo) onlyRecordsHave(branch string) bool {
+	holders := slices.DeleteFunc(r.Worktrees(), func(w *Worktree) bool { return w.Branch != branch })
+	return len(holders) > 0 && !slices.ContainsFunc(holders, (*Worktree).Exists)
+}
+
+// Reachable reports whether any ref leads to a commit.
+func (r *Repo) Reachable(commit OID) (bool, error) {
+	out, err := r.git("for-each-ref", "--count=1", "--contains", string(commit))
+	return out != "", err
 }
 
 // Remove deletes a linked worktree with all that is in it. The files go first
@@ -174,6 +225,7 @@ func (w *Worktree) Remove() error {
 	if err := failpoint.Reach("remove worktree"); err != nil {
 		return err
 	}
+	defer epoch.Advance()
 	if w.Exists() {
 		if err := w.markPartial(); err != nil {
 			return err
@@ -213,7 +265,11 @@ func (w *Worktree) Relink(path string) error {
 	if err := files.Write(path, ".git", []byte("gitdir: "+w.GitDir+"\n")); err != nil {
 		return err
 	}
-	return files.Write(w.GitDir, "gitdir", []byte(filepath.Join(path, ".git")+"\n"))
+	if err := files.Write(w.GitDir, "gitdir", []byte(filepath.Join(path, ".git")+"\n")); err != nil {
+		return err
+	}
+	w.Path = path
+	return nil
 }
 
 // LastHead returns the latest commit that the worktree's reflog has, or "".

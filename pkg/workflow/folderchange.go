@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -38,9 +39,17 @@ func (f *folderChange) commit(subject string, wholeFolder bool) (commit git.OID,
 		return "", err
 	}
 	defer release()
+	if err := f.recover(); err != nil {
+		return "", err
+	}
+	head, err := f.checkout.Head()
+	if err != nil {
+		return "", err
+	}
+	defer interrupt.Hold()()
 	f.before = map[string][]byte{}
 	defer func() {
-		if err != nil {
+		if err != nil && !f.committedSince(head) {
 			f.restore()
 		}
 	}()
@@ -71,6 +80,18 @@ func (f *folderChange) commit(subject string, wholeFolder bool) (commit git.OID,
 	return commit, err
 }
 
+// recover clears up after a command that was killed in the checkout. Its git
+// may have gone on to commit since the mission was read, which is then read again.
+func (f *folderChange) recover() error {
+	if !f.checkout.Interrupted() {
+		return nil
+	}
+	if err := f.checkout.Recover(); err != nil {
+		return err
+	}
+	return git.ErrRaced
+}
+
 func (f *folderChange) writeLog() error {
 	name := path.Join(plan.Dir(f.tx.Slug), plan.LogFile)
 	tracked, err := f.read(name)
@@ -95,7 +116,20 @@ func (f *folderChange) write(name string, data []byte) (err error) {
 		delete(f.before, name)
 		return err
 	}
+	files.RemoveTemporaries(f.checkout.Path, name)
 	return files.Write(f.checkout.Path, name, data)
+}
+
+// committedSince reports whether git made the commit although it failed, as
+// it does when it is interrupted in the user's post-commit hook.
+func (f *folderChange) committedSince(before git.OID) bool {
+	head, _ := f.checkout.Head() // what cannot be read is not committed
+	if head == before {
+		return false
+	}
+	name := path.Join(plan.Dir(f.tx.Slug), plan.LogFile)
+	log, _ := f.s.Repo.ReadFile(head, name) // likewise
+	return log != nil && bytes.Equal(text.Normalize(log), text.Normalize(f.files[name]))
 }
 
 // restore does what it can; the failure that led here is the one to report. A

@@ -24,6 +24,9 @@ type Snapshotted struct {
 
 // Snapshot commits the log's copy on the target branch, and nothing else.
 func Snapshot(s *store.Store, sel binding.Selector) (*Snapshotted, error) {
+	if err := workspace.Mend(s); err != nil {
+		return nil, err
+	}
 	m, err := sel.FindMission(s)
 	if err != nil {
 		return nil, err

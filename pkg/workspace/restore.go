@@ -69,7 +69,7 @@ func Follow(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit
 // Yield moves a lane whose claim has lost to a commit of the one that holds. All
 // that was in it, uncommitted work too, goes on a branch of its own. The caller holds the lane's lock.
 func Yield(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit git.OID) error {
-	if ws.occupied() {
+	if ws.Usable() != nil || ws.spare(s) {
 		return nil
 	}
 	saved, err := ws.Snapshot(s)
@@ -84,5 +84,5 @@ func Yield(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit 
 		return err
 	}
 	s.Note(fault.Warn(fault.WorkSaved, "the work that was done here on %s is kept on the branch %s", wp.Code, branch))
-	return ws.Worktree.Reset(commit)
+	return Reset(s, ws.Worktree, commit)
 }

@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"cmp"
-
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
@@ -42,7 +40,7 @@ func (l *lane) save() error {
 // The caller holds the lane's lock.
 func SetAside(s *store.Store, m *store.Mission, wp *plan.WP) error {
 	ws, err := Resolve(s, m, wp)
-	if err != nil || wp.IsPlanning() || ws.Tip == "" || ws.occupied() {
+	if err != nil || wp.IsPlanning() || ws.Tip == "" || ws.Usable() != nil {
 		return err
 	}
 	back := m.Tip
@@ -61,11 +59,32 @@ func SetAside(s *store.Store, m *store.Mission, wp *plan.WP) error {
 	if err != nil || !s.Repo.Has(back) || empty && !dirty {
 		return err
 	}
+	if ws.spare(s) {
+		return nil
+	}
 	if err := l.save(); err != nil {
 		return err
 	}
-	if ws.Worktree != nil && ws.Worktree.Populated() {
-		return cmp.Or(ws.Worktree.Reset(back), files.Remove(ws.Worktree.GitDir, setupFile))
+	if ws.Worktree == nil || !ws.Worktree.Populated() {
+		return l.moveTo(back)
 	}
-	return l.moveTo(back)
+	if err := files.Remove(ws.Worktree.GitDir, setupFile); err != nil {
+		return err
+	}
+	return Reset(s, ws.Worktree, back)
+}
+
+// spare reports whether a lane may not be rewound because somebody is using its worktree, and then warns of that.
+func (ws *Workspace) spare(s *store.Store) bool {
+	if ws.Worktree == nil {
+		return false
+	}
+	why := "it is a worktree of your own"
+	if !ws.theirs {
+		why = newWatch(s).whoIsIn(ws.Worktree)
+	}
+	if why != "" {
+		s.Note(fault.Warn(fault.WorkspaceKept, "%s is kept as it is, with all that is on %s: %s", ws.Path, ws.Branch, why))
+	}
+	return why != ""
 }

@@ -21,7 +21,9 @@ func Advance(s *store.Store, m *store.Mission, commit git.OID) error {
 		return err
 	}
 	defer release()
-	s.Refresh()
+	if err := Mend(s); err != nil {
+		return err
+	}
 	target := m.Plan.Target
 	moved := func() bool {
 		tip, err := s.Repo.Branch(target)
@@ -32,7 +34,8 @@ func Advance(s *store.Store, m *store.Mission, commit git.OID) error {
 	case moved():
 		return git.ErrRaced
 	case w == nil:
-		return s.Repo.SwapRef(git.BranchRef(target), m.Tip, commit)
+		ref := git.BranchRef(target)
+		return s.Repo.ChangeRefs([]string{ref}, func() error { return s.Repo.SwapRef(ref, m.Tip, commit) })
 	case w.Rebasing, len(w.MergeHeads()) > 0:
 		return fault.New(fault.TargetCheckoutDirty, "a merge or rebase of %s is under way in %s; finish or abort it", target, w.Path).
 			With(fault.Details{Workspace: w.Path})
@@ -43,6 +46,9 @@ func Advance(s *store.Store, m *store.Mission, commit git.OID) error {
 	}
 	if moved() {
 		return git.ErrRaced
+	}
+	if w.Interrupted() { // what is in the way is our own, and could not be taken back yet
+		return failure
 	}
 	if paths := collisions(s, w, m.Tip, commit); len(paths) > 0 {
 		return fault.New(fault.TargetCheckoutDirty, "%s is checked out in %s, with uncommitted work that would be overwritten: %s; commit it or move it aside",

@@ -1,17 +1,19 @@
 package workspace
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
 // Tidy removes the worktrees and branches whose work is all finished, if they
-// are clean and hold nothing that has not landed. It warns of each that it has
-// to keep, and returns the branches that it removed.
+// are ours, clean and not in use, and hold nothing that has not landed. It warns
+// of each that it has to keep, and returns the branches that it removed.
 func Tidy(s *store.Store, m *store.Mission) (removed []string, err error) {
 	return TidyExcept(s, m, Keep{})
 }
@@ -24,10 +26,67 @@ type Keep struct {
 
 // TidyExcept is Tidy, but leaves what the user has asked to keep.
 func TidyExcept(s *store.Store, m *store.Mission, keep Keep) (removed []string, err error) {
+	if err := Mend(s); err != nil {
+		return nil, err
+	}
+	lanes, err := finishedLanes(s, m)
+	if err != nil {
+		return nil, err
+	}
+	watch := newWatch(s)
 	branches := map[string]git.OID{}
+	for _, l := range lanes {
+		if keep.Worktrees && l.Worktree != nil {
+			continue
+		}
+		why, err := l.removeWorktrees(s, m, watch)
+		if err != nil {
+			return nil, err
+		}
+		if why != "" {
+			s.Note(fault.Warn(fault.WorkspaceKept, "%s and %s are kept: %s", l.Branch, l.Path, why))
+			continue
+		}
+		if keep.Branches {
+			continue
+		}
+		if w := s.FindWorktree(func(w *git.Worktree) bool { return w.Branch == l.Branch }); w != nil {
+			s.Note(fault.Warn(fault.WorkspaceKept, "%s is kept: it is checked out in %s, a worktree of your own", l.Branch, w.Path))
+			continue
+		}
+		s.Repo.ClearRefLock(git.BranchRef(l.Branch))
+		branches[git.BranchRef(l.Branch)] = l.Tip
+		removed = append(removed, l.Branch)
+	}
+	err = s.Repo.ChangeRefs(slices.Collect(maps.Keys(branches)), func() error { return s.Repo.DeleteRefs(branches) })
+	if err != nil {
+		return nil, err
+	}
+	if s.FindWorktree(leftByMerge) == nil {
+		return removed, nil
+	}
+	release, err := s.Lock(project.WorktreesLock)
+	if err != nil {
+		return removed, err
+	}
+	defer release()
+	watch.sweep()
+	return removed, nil
+}
+
+// finishedLane is a workspace, and the work packages that it was for.
+type finishedLane struct {
+	*Workspace
+	users []*plan.WP
+}
+
+// finishedLanes returns those that still have a branch, and whose work packages are all done or canceled.
+func finishedLanes(s *store.Store, m *store.Mission) ([]finishedLane, error) {
+	open := func(wp *plan.WP) bool { return !m.Of(wp).State.Final() }
+	var lanes []finishedLane
 	seen := map[string]bool{}
 	for _, wp := range m.Plan.WPs {
-		if wp.IsPlanning() || !m.Of(wp).State.Final() {
+		if wp.IsPlanning() || open(wp) {
 			continue
 		}
 		ws, err := Resolve(s, m, wp)
@@ -38,51 +97,57 @@ func TidyExcept(s *store.Store, m *store.Mission, keep Keep) (removed []string, 
 		if ws.Inherited {
 			users = []*plan.WP{wp}
 		}
-		if seen[ws.Branch] || ws.Tip == "" || slices.ContainsFunc(users, func(wp *plan.WP) bool { return !m.Of(wp).State.Final() }) {
+		if seen[ws.Branch] || ws.Tip == "" || slices.ContainsFunc(users, open) {
 			continue
 		}
 		seen[ws.Branch] = true
-		if keep.Worktrees && ws.Worktree != nil {
-			continue
-		}
-		why, err := ws.worthKeeping(s, m, users)
-		if err != nil {
-			return nil, err
-		}
-		if why != "" {
-			s.Note(fault.Warn(fault.WorkspaceKept, "%s and %s are kept: %s", ws.Branch, ws.Path, why))
-			continue
-		}
-		for _, w := range s.Repo.Worktrees() {
-			if w.Branch == ws.Branch {
-				if err := Remove(s, w); err != nil {
-					return nil, err
-				}
-			}
-		}
-		if keep.Branches {
-			continue
-		}
-		s.Repo.ClearRefLock(git.BranchRef(ws.Branch))
-		branches[git.BranchRef(ws.Branch)], removed = ws.Tip, append(removed, ws.Branch)
+		lanes = append(lanes, finishedLane{Workspace: ws, users: users})
 	}
-	return removed, s.Repo.DeleteRefs(branches)
+	return lanes, nil
 }
 
-// worthKeeping says why a finished lane must stay, or returns "".
-func (ws *Workspace) worthKeeping(s *store.Store, m *store.Mission, users []*plan.WP) (string, error) {
-	if w := ws.Worktree; w != nil {
-		if ws.occupied() || w.Locked() {
-			return "the worktree is in use", nil
-		}
-		if err := ws.RequireClean(); fault.Is(err, fault.WorktreeDirty) {
-			return "there are uncommitted changes", nil
-		} else if err != nil {
-			return "", err
-		}
+// removeWorktrees removes ours that are on the lane's branch, or says why the lane must stay.
+func (l finishedLane) removeWorktrees(s *store.Store, m *store.Mission, watch watch) (why string, _ error) {
+	if l.Usable() != nil {
+		return "the worktree is in use", nil //nolint:nilerr // that is the reason
 	}
-	if spent, err := Spent(s, m, users, ws.Tip); spent || err != nil {
+	spent, err := Spent(s, m, l.users, l.Tip)
+	if err != nil {
 		return "", err
 	}
-	return "there are commits that have not landed", nil
+	if !spent {
+		return "there are commits that have not landed", nil
+	}
+	for _, w := range s.Worktrees() {
+		if w.Branch != l.Branch || !Ours(s, w) {
+			continue
+		}
+		why, err := removeIfClean(s, w, watch)
+		if why != "" || err != nil {
+			return why, err
+		}
+	}
+	return "", nil
+}
+
+func removeIfClean(s *store.Store, w *git.Worktree, watch watch) (why string, _ error) {
+	if why := watch.whyInUse(w); why != "" {
+		return why, nil
+	}
+	contents, err := inspect(w)
+	if err != nil {
+		return "", err
+	}
+	if len(contents.Dirty) > 0 {
+		return "there are uncommitted changes", nil
+	}
+	release, err := s.Lock(project.WorktreesLock)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	if err := remove(s, w, contents); err != nil {
+		return err.Error(), nil //nolint:nilerr // the work has landed, and the next tidying tries again
+	}
+	return "", nil
 }

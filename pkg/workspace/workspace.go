@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -25,6 +26,9 @@ type Workspace struct {
 	// Inherited marks a branch that an older Spec Kitty made for this one work
 	// package, before there were manifests.
 	Inherited bool
+
+	// theirs marks a Worktree that a person made.
+	theirs bool
 }
 
 // Resolve returns a work package's workspace. Every command asks here.
@@ -48,12 +52,39 @@ func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) 
 		ws.Tip, err = s.Repo.Branch(ws.Branch)
 	}
 	ws.Path = filepath.Join(s.Root, project.WorktreesDir, name)
-	if ws.Worktree = s.Checkout(ws.Branch); ws.Worktree != nil {
-		ws.Path = ws.Worktree.Path
-	} else {
-		ws.Worktree = s.FindWorktree(func(w *git.Worktree) bool { return w.Path == ws.Path && w.Exists() })
+	if err != nil {
+		return ws, err
 	}
-	return ws, err
+	return ws, ws.findWorktree(s)
+}
+
+// findWorktree takes our worktree on the lane's branch, or else a person's, or else whichever is at the lane's path.
+func (ws *Workspace) findWorktree(s *store.Store) error {
+	var onBranch, atPath *git.Worktree
+	for _, w := range s.Worktrees() {
+		if w.Branch != ws.Branch && filepath.Base(w.Path) != filepath.Base(ws.Path) {
+			continue
+		}
+		if here := s.CameAlong(w); here != "" {
+			if err := s.Relink(); err != nil {
+				return err
+			}
+			w.Path = here
+		}
+		switch {
+		case !w.Exists():
+		case w.Branch == ws.Branch && (onBranch == nil || Ours(s, w)):
+			onBranch = w
+		case w.Path == ws.Path:
+			atPath = w
+		}
+	}
+	ws.Worktree = cmp.Or(onBranch, atPath)
+	if ws.Worktree != nil {
+		ws.Path = ws.Worktree.Path
+		ws.theirs = !Ours(s, ws.Worktree)
+	}
+	return nil
 }
 
 // LaneBranch returns the name of a lane's branch.
@@ -76,13 +107,16 @@ func (ws *Workspace) Usable() error {
 
 // occupied reports whether the user has taken the worktree over, so that we may not move it.
 func (ws *Workspace) occupied() bool {
-	return ws.Worktree != nil && ws.Worktree.Main || ws.Usable() != nil
+	return ws.theirs || ws.Usable() != nil
 }
 
 // RequireClean fails if the worktree has uncommitted changes.
 func (ws *Workspace) RequireClean() error {
 	if ws.Worktree == nil || !ws.Worktree.Populated() {
 		return nil
+	}
+	if err := ws.Worktree.Recover(); err != nil {
+		return err
 	}
 	dirty, err := ws.Worktree.Dirty()
 	if len(dirty) > 0 {

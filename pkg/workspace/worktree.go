@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -14,33 +15,31 @@ import (
 )
 
 // Add makes a worktree without files, on a branch or else detached at a commit,
-// and lets mark make it ours. git's record of one that was deleted by hand, or
-// whose making was cut short, is cleared first. git cannot add two at once, so
-// this holds the lock that guards them.
+// and lets mark make it ours. git's record of one of ours that was deleted by
+// hand, or whose making was cut short, is cleared first. If an earlier merge's
+// worktree is still in use at the path, the new one is made beside it. git
+// cannot add two at once, so this holds the lock that guards them.
 func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Worktree) error) (*git.Worktree, error) {
+	if err := s.Relink(); err != nil {
+		return nil, err
+	}
 	release, err := s.Lock(project.WorktreesLock)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	defer s.Refresh()
 	if _, err := s.IgnoredDir(project.WorktreesDir); err != nil {
 		return nil, err
+	}
+	if branch == "" {
+		newWatch(s).sweep()
+		path = besideKept(s, path)
 	}
 	if err := files.Confine(s.Root, filepath.Join(project.WorktreesDir, filepath.Base(path))); err != nil {
 		return nil, err
 	}
-	for _, w := range s.Repo.Worktrees() {
-		inTheWay := w.Path == path || branch != "" && w.Branch == branch
-		if inTheWay && !w.Main && !w.Locked() && (!w.Exists() || !w.Populated()) {
-			if err := w.Remove(); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if entries, _ := os.ReadDir(path); len(entries) > 0 { // git says what is wrong with anything else there
-		return nil, fault.New(fault.WorkspaceUnusable, "%s is in the way: it has files, but git does not know it as a worktree; move it aside, or repair it", path).
-			With(fault.Details{Workspace: path}).Try("git kitty doctor --fix")
+	if err := makeRoom(s, path, branch); err != nil {
+		return nil, err
 	}
 	w, err := s.Repo.AddWorktree(path, branch, commit)
 	if err != nil {
@@ -49,19 +48,51 @@ func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Wor
 	return w, mark(w)
 }
 
-// Remove deletes one of our worktrees.
-func Remove(s *store.Store, w *git.Worktree) error {
-	release, err := s.Lock(project.WorktreesLock)
-	if err != nil {
-		return err
+// besideKept returns the first of path, path-2 and so on that no earlier merge has left behind.
+func besideKept(s *store.Store, path string) string {
+	free := path
+	taken := func(w *git.Worktree) bool { return w.Path == free && leftByMerge(w) }
+	for n := 2; s.FindWorktree(taken) != nil; n++ {
+		free = fmt.Sprintf("%s-%d", path, n)
 	}
-	defer release()
-	defer s.Refresh()
-	return w.Remove()
+	return free
+}
+
+// makeRoom clears what is left of our own worktrees at a path or on a branch, and fails if anything else is in the way.
+func makeRoom(s *store.Store, path, branch string) error {
+	for _, w := range s.Worktrees() {
+		hasBranch := branch != "" && w.Branch == branch
+		if w.Path != path && !hasBranch {
+			continue
+		}
+		ours := Ours(s, w)
+		if !ours && w.Exists() {
+			return notOurs(w)
+		}
+		leftOver := !w.Exists() || !w.Populated()
+		if !ours || !leftOver || w.Locked() {
+			continue
+		}
+		if err := remove(s, w, git.Contents{}); err != nil {
+			return err
+		}
+	}
+	link := filepath.Join(path, ".git")
+	if info, err := os.Lstat(link); err == nil && info.Mode().IsRegular() && info.Size() == 0 { // git was killed as it wrote this
+		_ = os.Remove(link) // if it stays, it is in the way
+	}
+	if entries, _ := os.ReadDir(path); len(entries) > 0 { // git says what is wrong with anything else there
+		return fault.New(fault.WorkspaceUnusable, "%s is in the way: it has files, but git does not know it as a worktree; move it aside, or repair it", path).
+			With(fault.Details{Workspace: path}).Try("git kitty doctor --fix")
+	}
+	return nil
 }
 
 // checkOut puts the lane at a commit, in a worktree that is bound to its work package.
 func (l *lane) checkOut(head git.OID) error {
+	if l.theirs {
+		return notOurs(l.Worktree)
+	}
 	token, err := binding.Issue(l.s, l.m, l.wp)
 	if err == nil {
 		err = l.moveTo(head)
@@ -82,7 +113,7 @@ func (l *lane) checkOut(head git.OID) error {
 	if l.Worktree, err = Add(l.s, l.Path, l.Branch, head, bind); err != nil {
 		return err
 	}
-	return l.Worktree.Reset(head)
+	return Reset(l.s, l.Worktree, head)
 }
 
 // moveTo moves the lane's branch, and its files with it. The caller has saved
@@ -91,6 +122,9 @@ func (l *lane) moveTo(head git.OID) error {
 	old := l.Tip
 	if l.Tip = head; old == head {
 		return nil
+	}
+	if l.theirs {
+		return notOurs(l.Worktree)
 	}
 	if l.Worktree == nil || !l.Worktree.Populated() || old == "" {
 		l.s.Repo.ClearRefLock(git.BranchRef(l.Branch))
@@ -101,7 +135,7 @@ func (l *lane) moveTo(head git.OID) error {
 	case err != nil:
 		return err
 	case !forward:
-		return l.Worktree.Reset(head)
+		return Reset(l.s, l.Worktree, head)
 	}
 	if err := l.Worktree.FastForward(head); err != nil {
 		return cmp.Or(l.RequireClean(), err)

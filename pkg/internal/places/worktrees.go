@@ -1,0 +1,16 @@
+package places
+
+// Files in a worktree's own git directory.
+const (
+	// Kept marks a merge worktree whose merge is over, and which was in use at the time.
+	Kept = "kitty-kept"
+	// Attempt describes the git command that we are running on a worktree's files or index.
+	Attempt = "kitty-attempt"
+)
+
+// RefsAttempt, in the common directory, is Attempt for a change to branches that are not checked out.
+const RefsAttempt = State + "/refs-attempt"
+
+// SubmoduleCommits is a prefix of refs in a submodule's repository. Each keeps
+// a commit that was made in a worktree which has since been removed.
+const SubmoduleCommits = Refs + "saved/"
