@@ -104,6 +104,29 @@ func TestMergeStoppedAsTheBranchMovesIsFinishedByRunningItAgain(t *testing.T) {
 	}
 }
 
+func TestACheckoutIsTakenBackThroughItsFiltersAndItsCone(t *testing.T) {
+	t.Parallel()
+	r := newSandbox(t)
+	r.Write("src/wp01/edited", "old\nlines\n")
+	r.Write("src/far/edited", "old\n")
+	r.Write("src/far/gone", "old\n")
+	m := r.Project().Mission("m", "WP01 src/**")
+	m.Approve("WP01", "src/wp01/added", "new\nlines\n", "src/wp01/edited", "new\nlines\n", "src/far/edited", "new\n", "src/far/gone", "-")
+	r.Git("config", "core.autocrlf", "true")
+	r.Git("sparse-checkout", "set", "--sparse-index", "src/wp01", "kitty-specs", ".kittify")
+	// By then the files and the index are written.
+	r.Write(".git/hooks/reference-transaction", once(r, `[ "$1" = prepared ] && grep -q refs/heads/main`, stops["a kill of all"]))
+	stopped(t, m, "merge")
+	r.Write("src/wp01/added", "new\r\nli")
+
+	r.Kitty("doctor", "--fix")
+	equal(t, "git status", r.Git("status", "--porcelain"), "")
+	equal(t, "the edited file", r.Read("src/wp01/edited"), "old\r\nlines\r\n")
+	equal(t, "what is outside the cone", r.Git("ls-files", "-t", "src/far"), "S src/far/edited\nS src/far/gone")
+	m.Must("merge")
+	equal(t, "the added file", r.Read("src/wp01/added"), "new\r\nlines\r\n")
+}
+
 func TestOnlyOurHalfOfACheckoutIsTakenBack(t *testing.T) {
 	t.Parallel()
 	m := changeOfEveryKind(t)

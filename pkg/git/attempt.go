@@ -147,7 +147,7 @@ func calledByOurGit() bool { return os.Getenv(ownCommandVariable) != "" }
 
 func wasKilled(err error) bool {
 	exit, ran := errors.AsType[*exitError](err)
-	return ran && exit.code < 0
+	return ran && exit.signal != 0
 }
 
 // keepFresh touches the record until it is stopped.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // commitState is a worktree just before some of its paths are committed.
@@ -134,7 +135,16 @@ func (w *Worktree) commitOnly(message string, paths, added []string) error {
 			return err
 		}
 	}
-	_, err := onPaths(w.Path, w.namesToCommit(paths), args...).run()
+	// git outlives a kill of ours, and must not then find its list cut short and commit too little.
+	commit := onPaths(w.Path, w.namesToCommit(paths), args...)
+	list := filepath.Join(w.GitDir, places.CommitList)
+	defer os.Remove(list)
+	if err := os.WriteFile(list, []byte(commit.stdin), 0o666); err != nil {
+		return err
+	}
+	commit.args[slices.Index(commit.args, "--pathspec-from-file=-")] = "--pathspec-from-file=" + list
+	commit.stdin = ""
+	_, err := commit.run()
 	return err
 }
 

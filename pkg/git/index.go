@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,8 +64,16 @@ func (w *Worktree) unstage(paths []string) error {
 	if err := failpoint.Reach("unstage"); err != nil {
 		return err
 	}
-	_, err := onPaths(w.Path, paths, "reset", "--quiet", "--no-recurse-submodules").run()
-	return err
+	// The paths are arguments, because git would take input that is cut short by a kill to mean all paths.
+	const atOnce = 200
+	for some := range slices.Chunk(paths, atOnce) {
+		args := []string{"reset", "--quiet", "--no-refresh", "--no-recurse-submodules", "--"}
+		_, err := command{dir: w.Path, args: append(args, some...), env: []string{"GIT_LITERAL_PATHSPECS=1"}}.run()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // setEntries gives paths of the index the Old entries of the changes; none takes a path out. No file is touched.

@@ -146,8 +146,9 @@ func removeIfClean(s *store.Store, w *git.Worktree, watch watch) (why string, _ 
 		return "", err
 	}
 	defer release()
-	if err := remove(s, w, contents); err != nil {
-		return err.Error(), nil //nolint:nilerr // the work has landed, and the next tidying tries again
+	err = remove(s, w, contents)
+	if err == nil || fault.Is(err, fault.Interrupted) {
+		return "", err
 	}
-	return "", nil
+	return err.Error(), nil // the work has landed, and the next tidying tries again
 }

@@ -37,6 +37,7 @@ func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) 
 		ws := &Workspace{Path: s.Root, Branch: m.Plan.Target, Tip: m.Tip, Worktree: s.Checkout(m.Plan.Target)}
 		if ws.Worktree != nil {
 			ws.Path = ws.Worktree.Path
+			ws.theirs = true
 		}
 		return ws, nil
 	}

@@ -6,6 +6,8 @@ const (
 	Kept = "kitty-kept"
 	// Attempt describes the git command that we are running on a worktree's files or index.
 	Attempt = "kitty-attempt"
+	// CommitList has the paths that git is being asked to commit.
+	CommitList = "kitty-commit-list"
 )
 
 // RefsAttempt, in the common directory, is Attempt for a change to branches that are not checked out.
