@@ -2,6 +2,7 @@ package test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/project"
 )
@@ -27,6 +28,7 @@ func TestAnOpenProjectSeesChanges(t *testing.T) {
 	r.Git("worktree", "add", "-q", "-b", "side", "../side")
 	equal(t, "a new worktree is seen", p.Checkout("side") != nil, true)
 	r.In("../side").Git("switch", "-q", "-c", "other")
+	time.Sleep(10 * time.Millisecond) // another program's change in a linked worktree may take a millisecond a worktree to show
 	equal(t, "its switch is seen", p.Checkout("side") == nil && p.Checkout("other") != nil, true)
 	r.Git("switch", "-q", "side")
 	equal(t, "the main checkout's switch is seen", p.Checkout("main") == nil, true)

@@ -13,23 +13,26 @@ import (
 // worktreeList is the list of worktrees, with what it was read from.
 //
 // A board asks for the list several times for each work package, and cannot
-// afford to look at every worktree each time. The key covers at once all that
-// this process did or waited for, and any other's adding or removing a worktree
-// or switching the main checkout. That leaves an unrelated process that moves or
-// switches a linked worktree at this very moment, which expires is for.
+// afford to look at every worktree each time. The epoch covers all that this
+// process did or waited for. The key covers any other's adding or removing a
+// worktree, or switching the main checkout. That leaves an unrelated process that
+// moves or switches a linked worktree at this very moment, which readAt is for.
 type worktreeList struct {
-	all     []*git.Worktree
-	key     worktreesKey
-	expires time.Time
+	all   []*git.Worktree
+	epoch uint64
+	key   worktreesKey
+	// readAt is when the list was read, and checkedAt when its key was last compared.
+	readAt, checkedAt time.Time
 }
 
-type worktreesKey struct {
-	epoch            uint64
-	folder, mainHead fileVersion
-}
+type worktreesKey struct{ folder, mainHead fileVersion }
 
-// lifePerWorktree is some twenty times as long as reading a worktree's record takes.
-const lifePerWorktree = 500 * time.Microsecond
+const (
+	// instant is less than any git command takes from start to end.
+	instant = 500 * time.Microsecond
+	// lifePerWorktree is some fifty times as long as reading a worktree's record takes.
+	lifePerWorktree = time.Millisecond
+)
 
 // fileVersion tells one state of a file or folder from the next. It is zero if there is none.
 type fileVersion struct {
@@ -47,18 +50,22 @@ func versionOf(path string) fileVersion {
 
 // Worktrees lists the repository's checkouts.
 func (p *Project) Worktrees() []*git.Worktree {
+	list := &p.worktrees
+	now, present := time.Now(), epoch.Now()
+	life := time.Duration(len(list.all)) * lifePerWorktree
+	recent := list.epoch == present && now.Sub(list.readAt) < life
+	if recent && now.Sub(list.checkedAt) < instant {
+		return list.all
+	}
 	key := worktreesKey{
-		epoch:    epoch.Now(),
 		folder:   versionOf(filepath.Join(p.Repo.CommonDir, "worktrees")),
 		mainHead: versionOf(filepath.Join(p.Repo.CommonDir, "HEAD")),
 	}
-	if key == p.worktrees.key && time.Now().Before(p.worktrees.expires) {
-		return p.worktrees.all
+	if !recent || key != list.key {
+		*list = worktreeList{all: p.Repo.Worktrees(), epoch: present, key: key, readAt: now}
 	}
-	all := p.Repo.Worktrees()
-	life := time.Duration(len(all)) * lifePerWorktree
-	p.worktrees = worktreeList{all: all, key: key, expires: time.Now().Add(life)}
-	return all
+	list.checkedAt = now
+	return list.all
 }
 
 // Refresh does nothing.

@@ -104,6 +104,7 @@ func hold(file *flock.Flock) (release func()) {
 	epoch.Advance()
 	forget := record(file.Path())
 	return func() {
+		epoch.Advance()
 		forget()
 		_ = file.Close()
 	}
