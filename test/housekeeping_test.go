@@ -36,18 +36,25 @@ func keepHouse(r sandbox.Repo) (stop func()) {
 
 func TestAgentsWorkBesideHousekeeping(t *testing.T) {
 	t.Parallel()
-	const rounds = 5
-	codes := numbered("WP%02d", scale("KITTY_AGENTS", 8))
+	const widenings = 4
+	codes := numbered("WP%02d", scale("KITTY_AGENTS", 6))
 	m := newSandbox(t).Project().Mission("m", codes...)
 	defer keepHouse(m.Repo)()
-	equal(t, "the agents' last commands", tally(race(len(codes), func(i int) sandbox.Reply {
-		reply := m.Kitty("implement", codes[i], agent(i))
-		for n := 0; n < rounds && reply.Exit == 0; n++ {
-			reply = m.Kitty("own", "add", fmt.Sprintf("more/%d-%d", i, n), "--wp", codes[i], agent(i))
+	equal(t, "the agents' merges", tally(race(len(codes), func(i int) sandbox.Reply {
+		wp := codes[i]
+		lane := m.In(m.Must("implement", wp, agent(i)).Get("workspace_path"))
+		for n := range widenings {
+			m.Must("own", "add", fmt.Sprintf("more/%d-%d", i, n), "--wp", wp, agent(i))
 		}
-		return reply
+		lane.Write("src/"+strings.ToLower(wp)+"/f", wp)
+		lane.Must("commit", "-m", "Work", agent(i))
+		m.Must("move", wp, "--to", "for_review", agent(i))
+		m.Must("review", wp, "--approve")
+		return m.Kitty("merge", "--wp", wp)
 	}), "error"), fmt.Sprint(len(codes), " ok"))
-	equal(t, "the events", m.Must("log").Get("events.len"), fmt.Sprint(1+len(codes)*(3+rounds)))
+	equal(t, "the files", len(strings.Fields(m.Git("ls-files", "src"))), len(codes))
+	log := m.Git("kitty", "log", "--jsonl", "--mission", m.Slug)
+	equal(t, "the widenings on record", strings.Count(log, "owned_files_added"), widenings*len(codes))
 }
 
 // One process writes and reads far more often than commands can, and so meets each race far sooner.

@@ -37,6 +37,7 @@ func (c *runCmd) action() action {
 	return inProject(func(s *session, st *store.Store) (*runner.Result, error) {
 		ctx, stop := shell.UntilInterrupted(s.ctx)
 		defer stop()
+		st.Repo.SetContext(ctx)
 		return runner.Run(ctx, st, runner.Request{
 			Subject: c.subject(), Implementer: c.Implementer, Reviewer: c.Reviewer, Jobs: c.Jobs, Rounds: c.Rounds,
 			Limit: project.Minutes(c.Timeout).Duration(), Merge: c.Merge, NotBulkEdit: c.AcknowledgeNotBulkEdit, Observe: c.observer(s, st),

@@ -37,6 +37,9 @@ type command struct {
 	stdin string
 	// inherit keeps the environment that git gave to a hook.
 	inherit bool
+	// noHooks is for a command that changes only our own refs. It runs under one of
+	// our locks, and libgit2, which makes most such changes, runs no hook either.
+	noHooks bool
 	// until, if set, has git stopped when it ends. Without it git is left to finish.
 	until context.Context
 }
@@ -89,7 +92,11 @@ func (c command) run() (string, error) {
 func (c command) execute() (stdout, stderr string, err error) {
 	defer epoch.Advance()
 	ctx := cmp.Or(c.until, context.Background())
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(commonSettings, c.args)...)
+	args := slices.Concat(commonSettings, c.args)
+	if c.noHooks {
+		args = append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)
+	}
+	cmd := exec.CommandContext(ctx, "git", args...)
 	if c.until != nil {
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // git then removes its lock files
 		cmd.WaitDelay = time.Second

@@ -3,6 +3,7 @@ package git
 import (
 	"crypto/sha1"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -157,6 +158,9 @@ func (r *Repo) WriteCommit(tree OID, message string, when time.Time, parents ...
 	var oid *libgit2.Oid
 	err = r.write("store a commit", func() (err error) {
 		oid, err = r.lib.CreateCommitFromIds("", who, who, message+"\n", tree.lib(), ids...)
+		if err == nil && !r.odb.Exists(oid) { // libgit2 1.5 drops the error of that write
+			return errors.New("the object could not be written")
+		}
 		return err
 	})
 	if err != nil {

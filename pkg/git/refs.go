@@ -8,6 +8,7 @@ import (
 	libgit2 "github.com/libgit2/git2go/v34"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // ErrRaced means that a ref no longer had the value that a swap expected.
@@ -101,7 +102,8 @@ func (r *Repo) SwapRef(name string, old, next OID) error {
 	return r.update(name, func() error {
 		// libgit2's create-if-absent can have two winners, and a branch needs git's reflog and hooks.
 		if old == "" || strings.HasPrefix(name, "refs/heads/") {
-			_, err := r.git("update-ref", "-m", "git kitty", name, string(next), string(old))
+			args := []string{"update-ref", "-m", "git kitty", name, string(next), string(old)}
+			_, err := command{dir: r.dir(), args: args, noHooks: strings.HasPrefix(name, places.Refs)}.run()
 			if err != nil {
 				if now, _ := r.Ref(name); now != old {
 					return ErrRaced

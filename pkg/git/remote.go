@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
 // HasRemote reports whether a remote of this name is configured.
@@ -17,7 +18,8 @@ func (r *Repo) HasRemote(name string) bool { return r.Setting("remote."+name+".u
 // under them that the remote no longer has.
 func (r *Repo) Fetch(remote string, refspecs ...string) error {
 	args := []string{"fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=", "--update-shallow", "--", remote}
-	_, err := r.network(append(args, refspecs...))
+	writesUsersRef := func(refspec string) bool { return !strings.Contains(refspec, ":"+places.Refs) }
+	_, err := r.network(command{args: append(args, refspecs...), noHooks: !slices.ContainsFunc(refspecs, writesUsersRef)})
 	return err
 }
 
@@ -44,7 +46,7 @@ func (r *Repo) Push(remote string, updates ...Update) (refused map[string]string
 			}
 			refspecs = append(refspecs, string(u.Commit)+":"+u.Ref)
 		}
-		out, err := r.network(slices.Concat(args, []string{"--", remote}, refspecs))
+		out, err := r.network(command{args: slices.Concat(args, []string{"--", remote}, refspecs)})
 		before := len(refused)
 		for line := range strings.Lines(out) {
 			if f := strings.Split(strings.TrimSpace(line), "\t"); len(f) == 3 && f[0] == "!" {
@@ -60,18 +62,19 @@ func (r *Repo) Push(remote string, updates ...Update) (refused map[string]string
 }
 
 // network runs git with the user's own credentials.
-func (r *Repo) network(args []string) (string, error) {
-	if err := failpoint.Reach(args[0]); err != nil {
+func (r *Repo) network(c command) (string, error) {
+	if err := failpoint.Reach(c.verb()); err != nil {
 		return "", err
 	}
 	ctx, stop := interrupt.Wait(r.ctx)
 	defer stop()
-	out, err := command{dir: r.dir(), args: args, until: ctx}.run()
+	c.dir, c.until = r.dir(), ctx
+	out, err := c.run()
 	// Ctrl-C reaches git too, which may be the first to notice.
 	failure, ran := errors.AsType[*exitError](err)
 	gotCtrlC := ran && failure.signal == syscall.SIGINT
 	if gotCtrlC || (err != nil && ctx.Err() != nil) {
-		return "", interrupt.Error("git " + args[0])
+		return "", interrupt.Error("git " + c.verb())
 	}
 	return out, err
 }

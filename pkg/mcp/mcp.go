@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/wire"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -40,7 +41,7 @@ func Serve(ctx context.Context, dir, version string) error {
 				}, nil
 			})
 	}
-	return server.Run(ctx, &sdk.StdioTransport{})
+	return server.Run(interrupt.ForServer(ctx), &sdk.StdioTransport{})
 }
 
 // effect is what a tool may do, which a client uses to decide when to ask its user.

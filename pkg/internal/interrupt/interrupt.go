@@ -33,6 +33,11 @@ func ForCommandLine(ctx context.Context) context.Context {
 	return context.WithValue(ctx, commandLineKey{}, true)
 }
 
+// ForServer takes that mark off. A signal is for the server, and not for one of its calls.
+func ForServer(ctx context.Context) context.Context {
+	return context.WithValue(ctx, commandLineKey{}, nil)
+}
+
 // Wait returns the context for one wait of a command. It ends as soon as the
 // command is canceled. A wait that begins after that is part of cleaning up,
 // such as undoing a claim, and is given a little time of its own.
