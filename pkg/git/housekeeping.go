@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	libgit2 "github.com/libgit2/git2go/v34"
@@ -93,6 +94,19 @@ func (r *Repo) writeObject(step string, data []byte, kind libgit2.ObjectType) (O
 		return "", err
 	}
 	return fromLib(oid), nil
+}
+
+// removeGitDir removes a linked worktree's git directory, in which git gc makes
+// lock files while it expires the reflogs.
+func removeGitDir(dir string) error {
+	began := time.Now()
+	for {
+		err := os.RemoveAll(dir)
+		if !errors.Is(err, syscall.ENOTEMPTY) || time.Since(began) > refLockPatience {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // watchPackedRefs returns a function that reports whether refs have been packed since.

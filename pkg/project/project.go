@@ -53,6 +53,10 @@ type Project struct {
 
 // Locate opens the repository that dir is in, whatever it holds.
 func Locate(dir string) (*Project, error) {
+	err := RelinkAround(dir)
+	if err != nil {
+		return nil, err
+	}
 	repo, err := git.Open(dir)
 	if err != nil {
 		return nil, err
@@ -151,7 +155,8 @@ const (
 
 // IsOurs reports whether a worktree is a lane's or the merge's.
 func IsOurs(w *git.Worktree) bool {
-	return !w.Main && (files.Exists(filepath.Join(w.GitDir, BindingFile)) || files.Exists(filepath.Join(w.GitDir, MergeFile)))
+	has := func(mark string) bool { return files.Exists(filepath.Join(w.GitDir, mark)) }
+	return !w.Main && (has(BindingFile) || has(MergeFile) || has(places.Kept))
 }
 
 // MergeWorktree returns the worktree in which a mission is being merged, or nil.
