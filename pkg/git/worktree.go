@@ -246,7 +246,7 @@ func (w *Worktree) Remove() error {
 			return err
 		}
 	}
-	return os.RemoveAll(w.GitDir)
+	return removeGitDir(w.GitDir)
 }
 
 const sparseFile = "info/sparse-checkout"

@@ -68,7 +68,7 @@ func RelinkAround(dir string) error {
 	}
 	p, err := Locate(root)
 	if err != nil {
-		return nil //nolint:nilerr // the worktrees around it belong to no repository here
+		return nil // the worktrees around it belong to no repository here
 	}
 	defer p.Close()
 	return p.Relink()

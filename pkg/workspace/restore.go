@@ -69,7 +69,8 @@ func Follow(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit
 // Yield moves a lane whose claim has lost to a commit of the one that holds. All
 // that was in it, uncommitted work too, goes on a branch of its own. The caller holds the lane's lock.
 func Yield(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit git.OID) error {
-	if ws.Usable() != nil || ws.spare(s) {
+	offBranch := ws.Usable() != nil
+	if offBranch || ws.spare(s) {
 		return nil
 	}
 	saved, err := ws.Snapshot(s)

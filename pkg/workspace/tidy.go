@@ -109,7 +109,7 @@ func finishedLanes(s *store.Store, m *store.Mission) ([]finishedLane, error) {
 // removeWorktrees removes ours that are on the lane's branch, or says why the lane must stay.
 func (l finishedLane) removeWorktrees(s *store.Store, m *store.Mission, watch watch) (why string, _ error) {
 	if l.Usable() != nil {
-		return "the worktree is in use", nil //nolint:nilerr // that is the reason
+		return "the worktree is in use: it is not on its branch", nil //nolint:nilerr // that is the reason
 	}
 	spent, err := Spent(s, m, l.users, l.Tip)
 	if err != nil {
