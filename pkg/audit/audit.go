@@ -39,10 +39,15 @@ type Report struct {
 
 // Work is the part of a range that one work package made.
 type Work struct {
-	Mission    string       `json:"mission_slug"`
-	WP         status.Code  `json:"wp_id"`
-	Commits    []git.OID    `json:"commits"`
-	ApprovedBy status.Actor `json:"approved_by"`
+	Mission        string       `json:"mission_slug"`
+	WP             status.Code  `json:"wp_id"`
+	Commits        []git.OID    `json:"commits"`
+	ApprovedBy     status.Actor `json:"approved_by"`
+	SelfApproved   bool         `json:"self_approved"`
+	ForcedApproval bool         `json:"forced_approval"`
+	// ResolvedBy settled conflicts in ResolvedPaths as the work landed. The approval does not cover that.
+	ResolvedBy    status.Actor `json:"resolved_by"`
+	ResolvedPaths []string     `json:"resolved_paths"`
 }
 
 // Check judges each commit that is in HEAD and not in BASE. The rules are the
@@ -76,7 +81,9 @@ func Check(s *store.Store, req Request) (*Report, error) {
 		return nil, err
 	}
 	for _, share := range shares {
-		r.judge(share, policy)
+		if err := r.judge(share, policy); err != nil {
+			return nil, err
+		}
 	}
 	for _, c := range strays {
 		r.Problems = append(r.Problems, fault.Problem{
@@ -120,12 +127,16 @@ func missionsOf(s *store.Store, sel binding.Selector, base, head git.OID) ([]*st
 	return slices.DeleteFunc(missions, func(m *store.Mission) bool { return m.Slug != named.Slug }), nil
 }
 
-func (r *Report) judge(sh *share, policy project.Config) {
+func (r *Report) judge(sh *share, policy project.Config) error {
 	m, code, st := sh.m, sh.wp.Code, sh.m.Of(sh.wp)
 	refuse := func(why fault.Code, paths []string, hint, format string, args ...any) {
 		r.Problems = append(r.Problems, fault.Problem{Code: why, WP: string(code), Paths: paths, Hint: hint, Message: fmt.Sprintf(format, args...)})
 	}
-	work := Work{Mission: m.Slug, WP: code, ApprovedBy: cmp.Or(st.Approval, &status.Revision{}).By}
+	approval := cmp.Or(st.Approval, &status.Revision{})
+	work := Work{Mission: m.Slug, WP: code, ApprovedBy: approval.By, SelfApproved: st.SelfApproved(), ForcedApproval: approval.Forced}
+	if resolution := sh.resolution(); resolution != nil {
+		work.ResolvedBy, work.ResolvedPaths = resolution.By, resolution.Paths
+	}
 	var uncovered []string
 	for _, c := range sh.commits {
 		if work.Commits = append(work.Commits, c.ID); !c.covered {
@@ -134,7 +145,11 @@ func (r *Report) judge(sh *share, policy project.Config) {
 	}
 	r.Work = append(r.Work, work)
 
-	if paths := sh.outside(policy.Ownership.Shared); len(paths) > 0 {
+	paths, err := sh.outside(policy.Ownership.Shared)
+	if err != nil {
+		return err
+	}
+	if len(paths) > 0 {
 		message := fmt.Sprintf("%s of %s may not change %s; it owns %s", code, m.Slug, text.List(paths), text.List(sh.wp.Patterns(m.Board)))
 		switch policy.Ownership.Enforce {
 		case project.EnforceBlock:
@@ -151,4 +166,5 @@ func (r *Report) judge(sh *share, policy project.Config) {
 	case st.SelfApproved() && policy.Review.Independent:
 		refuse(fault.SelfApproval, nil, m.Command("log", string(code)), "%s of %s was approved by its own author, %s", code, m.Slug, st.Approval.By)
 	}
+	return nil
 }

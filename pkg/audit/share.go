@@ -5,7 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -20,11 +23,48 @@ type share struct {
 	commits []*commit
 }
 
-// outside returns the paths that the work package changed and may not. As at
-// hand-in, a slip that a later commit undid does not count.
-func (sh *share) outside(shared []string) []string {
+// outside returns the paths that the work package changed and may not.
+func (sh *share) outside(shared []string) ([]string, error) {
+	paths, err := sh.changedPaths()
+	var scopes []plan.Scope
+	for _, owner := range append(workspace.Carried(sh.m, sh.wp), sh.wp) {
+		scopes = append(scopes, sh.m.Plan.Scope(owner, sh.m.Board, shared))
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+		return slices.ContainsFunc(scopes, func(s plan.Scope) bool { return s.Allows(path) })
+	}), err
+}
+
+// changedPaths returns what the work package has changed. For approved commits
+// that is the approved change, which is what merge judges: the commits may also
+// hold copies of its inputs, or follow a file that the target renamed. In a clone
+// that lacks that change, and for all other commits, it is the sum of what they did.
+func (sh *share) changedPaths() ([]string, error) {
+	approval := cmp.Or(sh.m.Of(sh.wp).Approval, &status.Revision{})
+	approved, err := workspace.Recorded(sh.m.Store(), sh.wp, approval)
+	if fault.Is(err, fault.CommitMissing) {
+		paths := netPaths(sh.commits)
+		if resolution := sh.resolution(); resolution != nil {
+			paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(resolution.Paths, path) })
+		}
+		return paths, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	uncovered := slices.DeleteFunc(slices.Clone(sh.commits), func(c *commit) bool { return c.covered })
+	paths := slices.DeleteFunc(git.Paths(approved.Files), func(path string) bool {
+		isSpecKittysLog := sh.m.Plan.Adopted && path == plan.Dir(sh.m.Slug)+"/"+plan.LogFile
+		return isSpecKittysLog || slices.Contains(approved.Contested, path)
+	})
+	return append(paths, netPaths(uncovered)...), nil
+}
+
+// netPaths returns the paths that some commits leave changed. As at hand-in, a slip that a later commit undid does not count.
+func netPaths(commits []*commit) []string {
 	net := map[string]git.Change{}
-	for _, c := range sh.commits {
+	for _, c := range commits {
 		for _, change := range c.changes {
 			if earlier, seen := net[change.Path]; seen {
 				change.Old = earlier.Old
@@ -34,13 +74,17 @@ func (sh *share) outside(shared []string) []string {
 			}
 		}
 	}
-	var scopes []plan.Scope
-	for _, owner := range append(workspace.Carried(sh.m, sh.wp), sh.wp) {
-		scopes = append(scopes, sh.m.Plan.Scope(owner, sh.m.Board, shared))
+	maps.DeleteFunc(net, func(_ string, change git.Change) bool { return change.Old == change.New })
+	return slices.Collect(maps.Keys(net))
+}
+
+// resolution returns that of a conflict in one of the share's commits, or nil.
+func (sh *share) resolution() *record.Resolution {
+	wasBuiltByMerge := slices.ContainsFunc(sh.commits, sh.named)
+	if !wasBuiltByMerge {
+		return nil
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(net)), func(path string) bool {
-		return net[path].Old == net[path].New || slices.ContainsFunc(scopes, func(s plan.Scope) bool { return s.Allows(path) })
-	})
+	return landed.ResolutionOf(sh.m, sh.wp)
 }
 
 // span is the commits of the range.

@@ -62,11 +62,7 @@ func (sel Selector) FindWP(s *store.Store) (*store.Mission, *plan.WP, error) {
 
 // Find returns the selected mission, and the work package if one is named.
 func (sel Selector) Find(s *store.Store) (m *store.Mission, wp *plan.WP, err error) {
-	if sel.Context != "" {
-		m, wp, err = sel.byToken(s)
-	} else {
-		m, wp, err = sel.byArguments(s)
-	}
+	m, wp, err = sel.FindQuietly(s)
 	if err == nil {
 		s.Note(m.Warnings()...)
 	}

@@ -3,12 +3,11 @@ package cli
 import (
 	"cmp"
 	"os"
-	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
-	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -50,13 +49,18 @@ type autoCommitFlag struct {
 	AutoCommit bool `hidden:"" ignored:"" negatable:""`
 }
 
-// waiting returns the first work package in one of the states, in dependency order, or "".
-func waiting(m *store.Mission, states ...status.State) string {
-	order := m.Plan.Order()
-	if i := slices.IndexFunc(order, func(wp *plan.WP) bool { return slices.Contains(states, m.Of(wp).State) }); i >= 0 {
-		return string(order[i].Code)
+// firstToTake returns the work package of the first action of a kind on an agent's agenda, or "".
+func firstToTake(m *store.Mission, agent string, kind agenda.Kind) (string, error) {
+	now, err := situation.Of(m)
+	if err != nil {
+		return "", err
 	}
-	return ""
+	for _, action := range now.Agenda(situation.Named(agent, "")) {
+		if action.Kind == kind && action.Holder == "" {
+			return string(action.WP.Code), nil
+		}
+	}
+	return "", nil
 }
 
 type agentResolveCmd struct {
@@ -93,10 +97,12 @@ func (c *agentResolveCmd) action() action {
 	})
 	ofWork := adapted(func(s *session, st *store.Store) (*workflow.Context, error) {
 		if m, wp, err := c.subject().Find(st); err == nil && wp == nil { // any error is about to be met again
-			if ready := m.Plan.Startable(m.Board); c.Action == "review" {
-				c.WP = waiting(m, status.ForReview)
-			} else if len(ready) > 0 {
-				c.WP = string(ready[0].Code)
+			kind := agenda.Start
+			if c.Action == "review" {
+				kind = agenda.Review
+			}
+			if c.WP, err = firstToTake(m, c.Agent, kind); err != nil {
+				return nil, err
 			}
 		}
 		return c.run(s, st)
@@ -136,7 +142,10 @@ func (c *agentReviewCmd) action() action {
 			return nil, err
 		}
 		if wp == nil && !c.Approve && !c.Reject {
-			if c.WP = waiting(m, status.ForReview); c.WP == "" {
+			if c.WP, err = firstToTake(m, c.Agent, agenda.Review); err != nil {
+				return nil, err
+			}
+			if c.WP == "" {
 				return nil, fault.New(fault.NoReadyWP, "no work package of %s waits for review", m.Slug).Try(m.Command("status"))
 			}
 		}

@@ -51,6 +51,9 @@ func showBoard(out *screen.Screen, b *workflow.Board) {
 	}
 	out.Line("\n%s  %d of %d done", progressBar(out, b.Progress, out.Columns/2), b.ByState[status.Done], b.Total)
 	showLanes(out, b.ByState)
+	if b.MergeStopped {
+		out.Line("%s", screen.Red.Of("A merge is under way or has stopped."))
+	}
 	out.Line("")
 	cards, states := slices.Clone(b.Cards), status.States()
 	slices.SortStableFunc(cards, func(a, b workflow.Card) int { return slices.Index(states, a.State) - slices.Index(states, b.State) })
@@ -126,10 +129,15 @@ func cardRemarks(c workflow.Card) []screen.Span {
 	add(c.Note != "" && c.State != status.Blocked, screen.Yellow, "sent back by "+string(c.Reviewer)+": "+c.Note)
 	add(c.State == status.InProgress && c.Stale.Status == workspace.NotApplicable, screen.Dim, "stale: n/a (repo-root planning work)")
 	add(c.SelfApproved, screen.Yellow, "self-approved")
+	add(c.ForcedApproval, screen.Yellow, "approval forced: "+c.ForceNote)
+	add(c.ForcedDone, screen.Yellow, "marked done by force")
+	add(c.ResolvedBy != "", screen.Yellow, "conflicts resolved by "+string(c.ResolvedBy)+", without review")
 	add(c.LandedUnapproved, screen.Yellow, "landed without an approval")
 	add(c.LandingLost, screen.Red, "its code is no longer in the target")
+	add(c.LandingReverted, screen.Red, "reverted in the target")
+	add(c.LandingDoubt != "", screen.Dim, "cannot tell if it is in the target: "+c.LandingDoubt)
 	if c.IsStale {
-		add(true, screen.Red, fmt.Sprintf("stale: no commit for %.0f minutes", *c.Minutes))
+		add(true, screen.Red, fmt.Sprintf("stale: no commit for %.0f minutes", *c.Stale.IdleMinutes))
 	}
 	return remarks
 }
@@ -152,22 +160,28 @@ func showBoards(out *screen.Screen, r *workflow.Boards) {
 	var open []*workflow.Board
 	var summaries []workflow.MissionSummary
 	for _, b := range r.Missions {
-		if summaries = append(summaries, b.MissionSummary); b.Error == "" && (b.Next != "" || len(r.Missions) == 1) {
+		summaries = append(summaries, b.MissionSummary)
+		if b.Error == "" && (!b.Finished || len(r.Missions) == 1) {
 			open = append(open, b)
 		}
 	}
 	if len(open) > mostDrawn || len(open) < len(summaries) || len(open) == 0 {
 		showMissions(out, summaries)
 	}
+	if len(open) > mostDrawn {
+		open = slices.DeleteFunc(open, func(b *workflow.Board) bool { return !needsAttention(b) })
+	}
 	for i, b := range open {
-		if len(open) > mostDrawn {
-			break
-		}
 		if i > 0 || len(open) < len(summaries) {
 			out.Line("")
 		}
 		showBoard(out, b)
 	}
+}
+
+// needsAttention reports whether a board must be drawn even among many: a line would hide that something has gone wrong.
+func needsAttention(b *workflow.Board) bool {
+	return b.MergeStopped || slices.ContainsFunc(b.Cards, func(c workflow.Card) bool { return c.LandingLost || c.LandingReverted })
 }
 
 func showMissions(out *screen.Screen, missions []workflow.MissionSummary) {

@@ -28,8 +28,22 @@ func (c *checkCmd) action() action {
 			return
 		}
 		for _, w := range r.Work {
-			out.Line("%s of %s: %s, approved by %s", screen.Bold.Of(w.WP), w.Mission, text.Count(len(w.Commits), "commit"), w.ApprovedBy)
+			showChecked(out, w)
 		}
 		out.Line("Checked %s, and found %s.", text.Count(r.Commits, "commit"), screen.Green.Of("no problem"))
 	})
+}
+
+func showChecked(out *screen.Screen, w audit.Work) {
+	approval := string(w.ApprovedBy)
+	if w.SelfApproved {
+		approval += " (self-approved)"
+	}
+	if w.ForcedApproval {
+		approval += " (forced)"
+	}
+	out.Line("%s of %s: %s, approved by %s", screen.Bold.Of(w.WP), w.Mission, text.Count(len(w.Commits), "commit"), approval)
+	if w.ResolvedBy != "" {
+		out.Line("  but for the conflicts in %s, which %s resolved without review", text.List(w.ResolvedPaths), w.ResolvedBy)
+	}
 }

@@ -10,6 +10,7 @@ import (
 type commitCmd struct {
 	wpFlags
 	Message string `short:"m" required:"" placeholder:"TEXT" help:"Commit message."`
+	Force   bool   `help:"Commit to work that another agent holds, on the record."`
 }
 
 func (*commitCmd) Help() string {
@@ -19,9 +20,9 @@ told from everyone else's.`
 
 func (c *commitCmd) action() action {
 	return inProject(func(_ *session, st *store.Store) (*workflow.Committed, error) {
-		return workflow.Commit(st, workflow.CommitRequest{Subject: c.subject(), Message: c.Message})
+		return workflow.Commit(st, workflow.CommitRequest{Subject: c.subject(), Message: c.Message, Force: c.Force})
 	}, func(out *screen.Screen, r *workflow.Committed) {
 		out.Line("%s is at %s; %s committed.", r.WP, r.Commit.Short(), text.Count(len(r.Paths), "file"))
-		out.Next(text.Command("git", "kitty", "move", string(r.WP), "--to", "for_review", "--mission", r.Mission))
+		out.Next(r.Next)
 	})
 }

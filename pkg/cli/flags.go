@@ -11,7 +11,7 @@ import (
 type missionFlags struct {
 	Context string `placeholder:"TOKEN" help:"Token that names a work package and its mission."`
 	Mission string `aliases:"feature" placeholder:"MISSION" help:"Mission's folder name or id, or a prefix of either."`
-	Agent   string `aliases:"actor" placeholder:"NAME" help:"Who is acting. The default is git's user.name."`
+	Agent   string `aliases:"actor" placeholder:"NAME" help:"Who is acting. The default is KITTY_AGENT, or else git's user.name."`
 }
 
 func (f missionFlags) selector() binding.Selector {

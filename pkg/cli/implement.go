@@ -9,7 +9,7 @@ import (
 
 type implementCmd struct {
 	wpArgument
-	Next                   bool `help:"Take the ready work package that unblocks the most."`
+	Next                   bool `help:"Resume your claim that was cut short, or else take the ready work package that unblocks the most."`
 	TakeOver               bool `help:"Take a stale claim from its holder, with its commits."`
 	AcknowledgeNotBulkEdit bool `help:"Go on although the spec reads like a bulk edit."`
 

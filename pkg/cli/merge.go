@@ -20,11 +20,11 @@ type mergeCmd struct {
 	PR       bool     `name:"pr" help:"Build a branch for a pull request, and leave the target alone."`
 	Push     bool     `help:"Push the target, or the pull request's branch."`
 
+	KeepWorktree bool `aliases:"keep-workspace" help:"Leave the lanes' worktrees, and their branches, when the work has landed."`
+	KeepBranch   bool `help:"Leave the lanes' branches when the work has landed."`
+
 	DeleteBranch            bool   `hidden:"" ignored:""`
-	KeepBranch              bool   `hidden:"" ignored:""`
 	RemoveWorktree          bool   `hidden:"" ignored:""`
-	KeepWorktree            bool   `hidden:"" ignored:""`
-	KeepWorkspace           bool   `hidden:"" ignored:""`
 	AllowSparseCheckout     bool   `hidden:"" ignored:""`
 	SkipReviewArtifactCheck bool   `hidden:"" ignored:""`
 	Note                    string `hidden:"" ignored:""`
@@ -42,6 +42,7 @@ func (c *mergeCmd) action() action {
 		return merge.Run(s.ctx, st, merge.Request{
 			Selector: c.selector(), Agent: c.Agent, Strategy: c.Strategy, WPs: slices.Concat(c.WP, c.More),
 			DryRun: c.DryRun, Resume: c.Resume, Abort: c.Abort, PR: c.PR, Push: c.Push,
+			KeepWorktrees: c.KeepWorktree, KeepBranches: c.KeepBranch,
 		})
 	}, showMerge)
 }
@@ -67,6 +68,12 @@ func showMerge(out *screen.Screen, r *merge.Result) {
 	}
 	if len(r.SelfApproved) > 0 {
 		out.Line("%s %s", screen.Yellow.Of("self-approved:"), text.List(r.SelfApproved))
+	}
+	if len(r.Forced) > 0 {
+		out.Line("%s %s", screen.Yellow.Of("approval forced:"), text.List(r.Forced))
+	}
+	for _, resolution := range r.Resolutions {
+		out.Line("%s %s of %s, by %s", screen.Yellow.Of("resolved without review:"), text.List(resolution.Paths), resolution.WP, resolution.By)
 	}
 	if r.Pushed {
 		out.Line("Pushed.")

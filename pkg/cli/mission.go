@@ -92,12 +92,13 @@ func (c *setTargetCmd) action() action {
 
 type missionCancelCmd struct {
 	missionFlags
-	Note string `placeholder:"TEXT" help:"Why, for the record."`
+	Note  string `placeholder:"TEXT" help:"Why, for the record."`
+	Force bool   `help:"As a named agent, cancel work that other agents hold too."`
 }
 
 func (c *missionCancelCmd) action() action {
 	return inProject(func(_ *session, st *store.Store) (*workflow.Canceled, error) {
-		return workflow.Cancel(st, c.subject(), c.Note)
+		return workflow.CancelMission(st, workflow.CancelRequest{Subject: c.subject(), Note: c.Note, Force: c.Force})
 	}, func(out *screen.Screen, r *workflow.Canceled) {
 		if len(r.WPs) == 0 {
 			out.Line("%s has no unfinished work.", r.Mission)

@@ -17,12 +17,13 @@ type ownCmd struct {
 type ownAddCmd struct {
 	Patterns []string `arg:"" name:"pattern" help:"Files, folders or globs, from the repository's root."`
 	wpFlags
-	Note string `placeholder:"TEXT" help:"Why, for the record."`
+	Note  string `placeholder:"TEXT" help:"Why, for the record."`
+	Force bool   `help:"Widen work that another agent holds, on the record."`
 }
 
 func (c *ownAddCmd) action() action {
 	return inProject(func(_ *session, st *store.Store) (*workflow.Widened, error) {
-		return workflow.Own(st, workflow.OwnRequest{Subject: c.subject(), Patterns: c.Patterns, Note: c.Note})
+		return workflow.Own(st, workflow.OwnRequest{Subject: c.subject(), Patterns: c.Patterns, Note: c.Note, Force: c.Force})
 	}, func(out *screen.Screen, r *workflow.Widened) {
 		out.Line("%s owns %s", r.WP, strings.Join(r.Owned, ", "))
 	})

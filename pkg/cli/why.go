@@ -25,8 +25,15 @@ func showOrigin(out *screen.Screen, o *merge.Origin) {
 	if o.SelfApproved {
 		approval += " (self-approved)"
 	}
+	if o.ForcedApproval {
+		approval += " (forced)"
+	}
+	resolution := ""
+	if o.ResolvedBy != "" {
+		resolution = "a conflict, by " + string(o.ResolvedBy) + ", without review"
+	}
 	showFields(out, "mission", o.MissionName+" ("+o.Mission+")", "commit", o.Commit.Short()+" "+o.Subject, "author", o.Author,
-		"agent", text.List(o.Agents), "approved", approval, "landed", git.OID(o.LandedCommit).Short())
+		"agent", text.List(o.Agents), "approved", approval, "resolved", resolution, "landed", git.OID(o.LandedCommit).Short())
 	for _, r := range o.Requirements {
 		showFields(out, r.ID, text.Line(r.Text)+" ")
 	}

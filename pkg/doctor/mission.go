@@ -6,6 +6,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -49,23 +50,33 @@ func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 			return err
 		}))
 	}
-	for _, wp := range m.Plan.WPs {
-		lost, lostErr := workspace.Lost(d.s, m, wp)
-		if lost && reconcile.LandingOf(landings, wp) == nil {
-			found = append(found, finding(fault.New(fault.LandingLost, "%s of %s is done, but its code is not in %s; pull it, or land it again", wp.Code, m.Slug, m.Plan.Target).Try(m.Command("merge")), nil))
-		}
-		ws, wsErr := workspace.Resolve(d.s, m, wp)
-		if err = cmp.Or(err, lostErr, wsErr); err == nil {
-			found = append(found, d.workspace(m, wp, ws)...)
-		}
+	if err != nil {
+		return found, err
 	}
-	return found, err
+	now, err := situation.Of(m)
+	if err != nil {
+		return found, err
+	}
+	for _, wp := range m.Plan.WPs {
+		if problem := situation.LeftTarget(m, now, wp); problem != nil {
+			found = append(found, finding(problem, nil))
+		}
+		ws, err := workspace.Resolve(d.s, m, wp)
+		if err != nil {
+			return found, err
+		}
+		found = append(found, d.workspace(m, wp, ws)...)
+	}
+	return found, nil
 }
 
 // workspace finds what is missing of one that this clone has worked in.
 func (d *doctor) workspace(m *store.Mission, wp *plan.WP, ws *workspace.Workspace) []Finding {
 	st := m.Of(wp)
 	if wp.IsPlanning() || st.Start == nil || st.State.Final() || ws.Worktree == nil && !binding.Issued(d.s, m, wp) || workspace.Successor(d.s, m, wp) != nil {
+		return nil
+	}
+	if ws.Worktree != nil && !workspace.Ours(d.s, ws.Worktree) { // a person's own is never bound
 		return nil
 	}
 	var e *fault.Error

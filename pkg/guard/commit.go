@@ -4,10 +4,16 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -39,6 +45,9 @@ func Commit(s *store.Store, merging []git.OID) error {
 	if wp == nil {
 		return fault.New(fault.ContextStale, "this worktree was for %s, which is no longer in the plan", token.Code)
 	}
+	if err := checkBranch(m, wp, here); err != nil {
+		return err
+	}
 	var replayed []*plan.WP
 	if here.Rebasing { // its dependencies' commits are replayed too
 		replayed = slices.AppendSeq(m.Plan.InLane(wp.Lane), maps.Keys(m.Plan.Upstream(wp)))
@@ -50,10 +59,36 @@ func Commit(s *store.Store, merging []git.OID) error {
 	if state := m.Of(wp).State; state.Satisfies() || state == status.Canceled {
 		s.Note(fault.Warn(fault.ApprovalStale, "%s is %s, so this commit will not land as things stand", wp.Code, state))
 	}
-	if merging = append(merging, here.MergeHeads()...); len(merging) == 0 && len(j.outside(staged, nil)) == 0 {
+	merging = append(merging, here.MergeHeads()...)
+	if len(merging) > 0 || len(j.outside(staged, nil)) > 0 {
+		if err := j.againstBase(here, staged, merging); err != nil {
+			return err
+		}
+	}
+	return checkWriter(m, wp)
+}
+
+// checkBranch keeps a lane's worktree from committing past the review: on the target, or on another lane.
+func checkBranch(m *store.Mission, wp *plan.WP, here *git.Worktree) error {
+	isGuarded := here.Branch == m.Plan.Target || strings.HasPrefix(here.Branch, places.LaneBranches)
+	if !isGuarded || wp.IsPlanning() || m.Of(wp).State.Final() {
 		return nil
 	}
-	return j.againstBase(here, staged, merging)
+	own, err := lanes.BranchOf(m, wp)
+	if err != nil || here.Branch == own.Name {
+		return err
+	}
+	return fault.New(fault.WorkspaceUnusable, "this worktree is for %s, but it is on %s, where a commit would have no review; go back to its own branch", wp.Code, here.Branch).
+		With(fault.Details{WP: string(wp.Code), Workspace: here.Path}).Try(text.Command("git", "-C", here.Path, "switch", own.Name))
+}
+
+// checkWriter holds a plain git commit by a named agent to the rule that git kitty commit has applied already.
+func checkWriter(m *store.Mission, wp *plan.WP) error {
+	who := situation.Named("", "")
+	if !who.Named || git.StartedByUs() {
+		return nil
+	}
+	return ruling.Write(m, wp, who, false)
 }
 
 // againstBase is the exact check. A path may be staged as the work package's

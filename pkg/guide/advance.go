@@ -10,7 +10,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/decision"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -60,7 +62,8 @@ type advancer struct {
 
 // Advance takes a mission exactly one step on for an agent, or says what blocks that.
 func Advance(ctx context.Context, s *store.Store, req AdvanceRequest) (*Advanced, error) {
-	a := &advancer{AdvanceRequest: req, ctx: ctx, s: s, agent: status.Actor(strings.TrimSpace(req.Agent))}
+	a := &advancer{AdvanceRequest: req, ctx: ctx, s: s, agent: situation.Named(req.Agent, "").Name}
+	a.Agent = string(a.agent)
 	if a.agent == "" || !slices.Contains([]string{Success, Failed, Blocked}, req.Result) {
 		return nil, fault.New(fault.Usage, "a report needs --agent, and a --result of success, failed or blocked").Try("git kitty help next")
 	}
@@ -171,9 +174,9 @@ func (a *advancer) endStep(step *playbook.Step) error {
 
 // endWork hands in what the agent holds, if it has not done so itself. A review never ends without a verdict.
 func (a *advancer) endWork(mine report) error {
-	t := taskFor(a.m, a.agent, false)
-	if !t.held {
-		return nil
+	t, err := taskFor(a.m, a.agent)
+	if err != nil || !t.held {
+		return err
 	}
 	st := a.m.Of(t.wp)
 	if t.action == implement && (st.Start == nil || a.hasNews(t.wp, mine)) {
@@ -209,28 +212,34 @@ func (a *advancer) hasNews(wp *plan.WP, mine report) bool {
 
 // take claims the agent's next work. If another agent is quicker, it chooses again.
 func (a *advancer) take() (task, error) {
-	policy, err := a.s.Policy(a.m.Plan.Target)
+	if _, err := a.s.Policy(a.m.Plan.Target); err != nil {
+		return task{}, err
+	}
 	for range len(a.m.Plan.WPs) + 1 {
-		t := taskFor(a.m, a.agent, policy.Review.Independent)
-		switch {
-		case err != nil, t.wp == nil:
+		t, err := taskFor(a.m, a.agent)
+		if err != nil || t.wp == nil {
 			return task{}, err
-		case t.action == review:
-			_, err = workflow.Review(a.ctx, a.s, workflow.ReviewRequest{Subject: a.about(t.wp)})
-		default:
-			_, err = workflow.Implement(a.ctx, a.s, workflow.ImplementRequest{Subject: a.about(t.wp)})
 		}
-		refusal := err
-		if err = a.reread(); err != nil {
-			break
+		var refusal error
+		if t.action == review {
+			_, refusal = workflow.Review(a.ctx, a.s, workflow.ReviewRequest{Subject: a.about(t.wp)})
+		} else {
+			_, refusal = workflow.Implement(a.ctx, a.s, workflow.ImplementRequest{Subject: a.about(t.wp)})
 		}
-		now := taskFor(a.m, a.agent, policy.Review.Independent)
-		if same := now.wp != nil && now.wp.ID == t.wp.ID && now.action == t.action; same && (now.held || refusal != nil) {
+		if err := a.reread(); err != nil {
+			return task{}, err
+		}
+		now, err := taskFor(a.m, a.agent)
+		if err != nil {
+			return task{}, err
+		}
+		isSame := now.wp != nil && now.wp.ID == t.wp.ID && now.action == t.action
+		if isSame && (now.held || refusal != nil) {
 			a.block(refusal)
 			return now, nil
 		}
 	}
-	return task{}, err
+	return task{}, nil
 }
 
 // record puts the report in the log, unless a guard stopped it or it changed nothing.
@@ -239,7 +248,7 @@ func (a *advancer) record(seen string, issued task) (err error) {
 		return nil
 	}
 	a.m, err = a.s.Update(a.m, a.agent, func(tx *store.Tx) error {
-		r := report{Step: a.ended.step, Result: a.Result, Note: strings.TrimSpace(a.Note), Walk: a.walk}
+		r := record.Report{Step: a.ended.step, Result: a.Result, Note: strings.TrimSpace(a.Note), Walk: a.walk}
 		if now := lastReport(tx.Mission, "").Walk; now != seen { // another agent has reported the same step
 			r.Walk = now
 		}
@@ -248,7 +257,7 @@ func (a *advancer) record(seen string, issued task) (err error) {
 		} else if at.step != nil {
 			r.Next, r.Walk = at.step.ID, at.step.ID
 		}
-		tx.Add(status.NewRecord(StepReported, r))
+		tx.Add(record.StepReported.New(r))
 		return nil
 	})
 	return err

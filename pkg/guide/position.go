@@ -3,12 +3,13 @@
 package guide
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -17,16 +18,9 @@ import (
 // StepReported is the type of the record that an agent's report leaves in the log.
 const StepReported = "StepReported"
 
-// report is that record's payload: the step that ended, and the one that was issued.
+// report is one of those records, and when it was made.
 type report struct {
-	Step   string    `json:"step_id"`
-	Result string    `json:"result"`
-	Note   string    `json:"note,omitempty"`
-	Next   string    `json:"next_step_id"`
-	NextWP status.ID `json:"next_wp_uid,omitempty"`
-	// Walk is the step of the mission's type that it is at afterwards, or finished.
-	Walk string `json:"at_step"`
-
+	record.Report
 	at string
 }
 
@@ -50,9 +44,9 @@ func find(s *store.Store, sel binding.Selector) (*store.Mission, *playbook.Type,
 
 // lastReport returns the latest report by an agent, or with none named, by anyone.
 func lastReport(m *store.Mission, agent status.Actor) report {
-	for _, e := range slices.Backward(m.Records(StepReported)) {
-		if r := (report{at: e.At}); (agent == "" || e.Actor == agent) && json.Unmarshal(e.Payload, &r) == nil {
-			return r
+	for _, entry := range slices.Backward(record.StepReported.In(m)) {
+		if agent == "" || entry.Actor == agent {
+			return report{Report: entry.Value, at: entry.At}
 		}
 	}
 	return report{}
@@ -118,32 +112,24 @@ type task struct {
 	held bool
 }
 
-// taskFor chooses for an agent: what it holds, then others' work to review, then
-// work to start, and last the review of its own work, where that is allowed.
-// With no agent named, it is the work that anyone could take.
-func taskFor(m *store.Mission, agent status.Actor, independent bool) task {
-	var others, own []*plan.WP
-	for _, wp := range m.Plan.Unfinished(m.Board) {
-		switch st := m.Of(wp); {
-		case agent != "" && (st.State == status.Claimed || st.State == status.InProgress) && st.Agent == agent:
-			return task{implement, wp, true}
-		case agent != "" && st.State == status.InReview && st.Actor == agent:
-			return task{review, wp, true}
-		case st.State == status.ForReview && !slices.Contains(st.Authors, agent):
-			others = append(others, wp)
-		case st.State == status.ForReview && !independent:
-			own = append(own, wp)
+// taskFor returns the first thing on an agent's agenda that is its own or anybody's
+// to take. With no agent named, it is the work that anyone could take.
+func taskFor(m *store.Mission, agent status.Actor) (task, error) {
+	now, err := situation.Of(m)
+	if err != nil {
+		return task{}, err
+	}
+	for _, action := range now.Agenda(situation.Named(string(agent), "")) {
+		held := agent != "" && action.Holder == agent
+		switch {
+		case action.Holder != "" && !held:
+		case action.IsWork():
+			return task{action: implement, wp: action.WP, held: held}, nil
+		case action.IsReview():
+			return task{action: review, wp: action.WP, held: held}, nil
 		}
 	}
-	switch ready := m.Plan.Startable(m.Board); {
-	case len(others) > 0:
-		return task{review, others[0], false}
-	case len(ready) > 0:
-		return task{implement, ready[0], false}
-	case len(own) > 0:
-		return task{review, own[0], false}
-	}
-	return task{}
+	return task{}, nil
 }
 
 func needSteps(m *store.Mission, kind *playbook.Type) error {

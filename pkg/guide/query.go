@@ -11,9 +11,12 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/decision"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -108,7 +111,7 @@ func Query(s *store.Store, sub workflow.Subject) (*Directions, error) {
 	if err := needSteps(m, kind); err != nil {
 		return nil, err
 	}
-	d, prompt, err := direct(s, m, kind, status.Actor(strings.TrimSpace(sub.Agent)))
+	d, prompt, err := direct(s, m, kind, situation.Named(sub.Agent, "").Name)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +148,7 @@ func direct(s *store.Store, m *store.Mission, kind *playbook.Type, agent status.
 	case at.working:
 		prompt, err = d.directWork(s, m, kind, agent)
 	case at.step == nil:
-		d.conclude(m)
+		err = d.conclude(m, agent)
 	default:
 		d.State, d.Step, d.Action, d.Workspace = at.step.ID, &at.step.ID, &at.step.Action, new(m.Root())
 		if at.fresh {
@@ -170,22 +173,46 @@ func direct(s *store.Store, m *store.Mission, kind *playbook.Type, agent status.
 	return d, slices.Concat([]byte(strings.TrimSpace(string(prompt))+"\n\n"), footer), err
 }
 
-func (d *Directions) conclude(m *store.Mission) {
-	d.State, d.Reason, d.Origin.Next = finished, new("every step is finished"), ""
-	if m.Open() {
-		d.State, d.Reason, d.Origin.Next = "accept", new("every step is finished, and the work is ready to land"), m.Command("merge")
-	} else if written, _ := m.Folder.Read(plan.RetrospectiveFile); written == nil { // this is only a suggestion
-		d.Origin.Next = m.Command("retrospect", "create")
+// conclude gives the directions for a mission whose steps are all finished.
+func (d *Directions) conclude(m *store.Mission, agent status.Actor) error {
+	now, err := situation.Of(m)
+	if err != nil {
+		return err
 	}
+	if now.Finished() {
+		d.State, d.Reason, d.Origin.Next = finished, new("every step is finished"), ""
+		if written, _ := m.Folder.Read(plan.RetrospectiveFile); written == nil { // this is only a suggestion
+			d.Origin.Next = m.Command("retrospect", "create")
+		}
+		return nil
+	}
+	d.State, d.Reason = "accept", new("every step is finished, and the work is ready to land")
+	who := situation.Named(string(agent), "")
+	next := now.Next(who, nil)
+	switch {
+	case m.Workable() != nil:
+		d.Origin.Next = m.Command("merge") // which says what is wrong
+		return nil
+	case next.Kind == agenda.Land:
+		who.Named = false // anybody may land it
+	case next.Kind == agenda.ResumeMerge:
+		d.Reason = new("every step is finished, and a merge has stopped")
+	default:
+		d.Reason = new("every step is finished, but some of the work needs a new approval")
+	}
+	d.Origin.Next = spell.Command(m, next, who)
+	return nil
 }
 
 func (d *Directions) directWork(s *store.Store, m *store.Mission, kind *playbook.Type, agent status.Actor) ([]byte, error) {
-	policy, err := s.Policy(m.Plan.Target)
-	if err != nil {
+	if _, err := s.Policy(m.Plan.Target); err != nil {
 		return nil, err
 	}
 	d.State = boardState(m)
-	t := taskFor(m, agent, policy.Review.Independent)
+	t, err := taskFor(m, agent)
+	if err != nil {
+		return nil, err
+	}
 	if t.wp == nil {
 		var waiting []string
 		for _, wp := range m.Plan.Unfinished(m.Board) {

@@ -40,7 +40,7 @@ func (g *merger) build(ctx context.Context, onto git.OID, items []*item) error {
 		if err := g.step(it); err != nil {
 			return err
 		}
-		if !it.wp.IsPlanning() {
+		if !it.wp.IsPlanning() || it.reapplied {
 			it.landing.Commit, it.landing.Proof = g.head, g.j.Strategy
 		}
 		for _, carried := range items {
@@ -56,9 +56,9 @@ func (g *merger) build(ctx context.Context, onto git.OID, items []*item) error {
 }
 
 // applies reports whether an item has a change to apply. Planning work is on the
-// target already, so it has one only for a pull request that lacks it.
+// target already, so it has one only if it has left, or for a pull request that lacks it.
 func (g *merger) applies(it *item) (bool, error) {
-	if it.change == nil || !it.wp.IsPlanning() {
+	if it.change == nil || !it.wp.IsPlanning() || it.reapplied {
 		return it.change != nil, nil
 	}
 	there, err := g.s.Repo.Contains(g.head, it.change.Tip)
@@ -107,7 +107,7 @@ func (g *merger) split(it *item) parts {
 		switch {
 		case name == plan.LogFile, name == plan.SnapshotFile, strings.HasPrefix(c.Path, project.DerivedDir+"/"):
 			p.own = append(p.own, c)
-		case it.wp.IsPlanning() && slug == g.m.Slug: // addPlan has brought it
+		case it.wp.IsPlanning() && slug == g.m.Slug && !it.reapplied: // addPlan has brought it
 		default:
 			p.plain = append(p.plain, c)
 		}
@@ -142,7 +142,7 @@ func (g *merger) apply(it *item) (git.OID, error) {
 		tree, err = g.applyInWorktree(it, base, theirs)
 	}
 	if err == nil {
-		err = g.verify(it, base, theirs, tree, disjoint, nil)
+		err = g.verify(it, base, theirs, tree, disjoint)
 	}
 	if err != nil {
 		return "", err
@@ -161,11 +161,10 @@ func (g *merger) joinLogs(it *item, tree git.OID) (git.OID, error) {
 		if err := cmp.Or(err, theirErr); err != nil {
 			return "", err
 		}
-		have, _ := status.Parse(ours)
-		more, _ := status.Parse(theirs)
+		more, _ := status.ReadCopy(nil, theirs)
 		// A lane has no say in what the plan is.
 		more = slices.DeleteFunc(more, func(e *status.Event) bool { return e.Type == status.PlanPinned })
-		if edits[c.Path], err = g.s.Repo.WriteBlob(plan.AppendLog(ours, status.Missing(have, more))); err != nil {
+		if edits[c.Path], err = g.s.Repo.WriteBlob(plan.AppendLog(ours, status.MissingFrom(ours, more))); err != nil {
 			return "", err
 		}
 	}
@@ -174,9 +173,8 @@ func (g *merger) joinLogs(it *item, tree git.OID) (git.OID, error) {
 
 // verify checks a merged tree against its inputs, by tree diffs: the change is
 // in it, and nothing else changed. Where git had to judge, a rename on one side
-// may have carried the other's edit along, so the test is less exact. resolved
-// names the paths that a person decided.
-func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool, resolved []string) error {
+// may have carried the other's edit along, so the test is less exact.
+func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool) error {
 	var diffs [3]map[string]git.Entry
 	for i, pair := range [][2]git.OID{{base, theirs}, {base, g.head}, {g.head, tree}} {
 		changes, err := g.s.Repo.Diff(pair[0], pair[1])
@@ -202,7 +200,7 @@ func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool, resolv
 			wrong = append(wrong, file)
 		}
 	}
-	if wrong = slices.DeleteFunc(wrong, func(file string) bool { return slices.Contains(resolved, file) }); len(wrong) == 0 {
+	if len(wrong) == 0 {
 		return nil
 	}
 	slices.Sort(wrong)

@@ -8,6 +8,11 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/guard"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
@@ -25,21 +30,26 @@ type item struct {
 	change *workspace.Change
 	// adopted is set if the approval named no commit, so the branch's tip stands in.
 	adopted bool
-	landing reconcile.Landing
+	// reapplied is set for planning work that has left the target, and so must be merged as code is.
+	reapplied bool
+	landing   reconcile.Landing
 }
 
 // chooser runs the gates. It changes nothing.
 type chooser struct {
-	s        *store.Store
-	m        *store.Mission
+	s   *store.Store
+	m   *store.Mission
+	now agenda.Situation
+	// only is the work that was asked for by name, if any.
+	only     []status.ID
 	landed   map[*plan.WP]bool
+	items    []*item
 	problems []fault.Problem
 }
 
 // choose returns what would land, in order, and all that stands in the way.
 func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
-	s, o := g.s, g.j.options
-	found, err := reconcile.Find(s, m)
+	found, err := reconcile.Find(g.s, m)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -47,46 +57,78 @@ func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c := &chooser{s: s, m: m, landed: map[*plan.WP]bool{}}
-	var items []*item
+	c := &chooser{s: g.s, m: m, only: g.j.Only, landed: map[*plan.WP]bool{}}
+	if c.now, err = situation.Of(m); err != nil {
+		return nil, nil, err
+	}
 	for _, wp := range m.Plan.Order() {
 		if l := reconcile.LandingOf(found, wp); l != nil && !onlyHere[wp] {
-			c.landed[wp], items = true, append(items, &item{wp: wp, landing: *l})
+			c.landed[wp] = true
+			c.items = append(c.items, &item{wp: wp, landing: *l})
 			continue
 		}
-		st := m.Of(wp)
-		lost, err := workspace.Lost(s, m, wp)
-		if err != nil {
+		if err := c.consider(wp, onlyHere[wp]); err != nil {
 			return nil, nil, err
 		}
-		lost = lost || onlyHere[wp]
-		wanted := len(o.Only) == 0 && st.State != status.Canceled || slices.Contains(o.Only, wp.ID) ||
-			wp.IsPlanning() && slices.ContainsFunc(m.Plan.WPs, func(other *plan.WP) bool { return slices.Contains(o.Only, other.ID) && m.Plan.Upstream(other)[wp] })
-		switch {
-		case st.State == status.Done && (!lost || st.LandedUnapproved()):
-			c.landed[wp] = !lost
-		case !wanted:
-		case !st.State.Satisfies():
-			c.refuse(fault.New(fault.MissionNotReady, "%s is %s, not approved", wp.Code, st.State).Try(cmp.Or(workflow.NextStep(m, wp), m.Command("status"))), wp)
-		default:
-			it, err := c.approved(wp)
-			if _, refused := errors.AsType[*fault.Error](err); refused && !fault.Is(err, fault.GitFailed) {
-				c.refuse(err, wp)
-			} else if err != nil {
-				return nil, nil, err
-			}
-			items = append(items, it)
-		}
 	}
-	for _, it := range items {
-		c.checkNeeds(it, items)
+	for _, it := range c.items {
+		c.checkNeeds(it)
 	}
-	if !o.PR && len(items) > 0 {
+	if !g.j.PR && len(c.items) > 0 {
 		if err := c.checkUpstream(); err != nil {
 			return nil, nil, err
 		}
 	}
-	return items, c.problems, nil
+	return c.items, c.problems, nil
+}
+
+// consider chooses a work package, passes over it, or notes why it cannot land.
+// again asks for work that is done, for a pull request whose base lacks it.
+func (c *chooser) consider(wp *plan.WP, again bool) error {
+	st := c.m.Of(wp)
+	isLost := c.now.Facts.Landings[wp.ID].State == landing.Lost
+	switch {
+	case c.now.IsTakenOut(wp):
+		problem := situation.LeftTarget(c.m, c.now, wp)
+		if slices.Contains(c.only, wp.ID) {
+			c.refuse(problem, wp)
+		} else {
+			c.s.Note(fault.Warn(problem.Code, "%s", problem.Message))
+		}
+	case st.State == status.Done && !isLost && !again:
+		c.landed[wp] = true
+	case !c.wants(wp):
+	case !st.State.Satisfies():
+		c.refuse(fault.New(fault.MissionNotReady, "%s is %s, not approved", wp.Code, st.State).Try(c.wayOn(wp)), wp)
+	default:
+		it, err := c.approved(wp)
+		_, isRefusal := errors.AsType[*fault.Error](err)
+		if isRefusal && !fault.Is(err, fault.GitFailed) {
+			c.refuse(err, wp)
+		} else if err != nil {
+			return err
+		}
+		c.items = append(c.items, it)
+	}
+	return nil
+}
+
+// wants reports whether the request covers a work package. Planning work goes along with what was built on it.
+func (c *chooser) wants(wp *plan.WP) bool {
+	if len(c.only) == 0 {
+		return c.m.Of(wp).State != status.Canceled
+	}
+	return slices.ContainsFunc(c.m.Plan.WPs, func(named *plan.WP) bool {
+		return slices.Contains(c.only, named.ID) && (named == wp || (wp.IsPlanning() && c.m.Plan.Upstream(named)[wp]))
+	})
+}
+
+// wayOn returns the command that takes unapproved work on.
+func (c *chooser) wayOn(wp *plan.WP) string {
+	who := situation.Named("", "")
+	now := c.now
+	now.Facts.MergeStopped = false // that is this merge
+	return cmp.Or(spell.Command(c.m, now.Next(who, wp), who), c.m.Command("status"))
 }
 
 func (c *chooser) refuse(err error, wp *plan.WP) {
@@ -126,7 +168,26 @@ func (c *chooser) approved(wp *plan.WP) (*item, error) {
 	if now.Tip != it.change.Tip && (!wp.IsPlanning() || !slices.Equal(now.Files, it.change.Files)) {
 		return it, workspace.Stale(m, wp, now.Tip, it.change.Tip)
 	}
-	return it, guard.Check(s, m, wp, it.change)
+	if err := guard.Check(s, m, wp, it.change); err != nil {
+		return it, err
+	}
+	return it, c.noteUndoing(it)
+}
+
+// noteUndoing says so if approved work has been in the target and left it, since it is about to come back.
+func (c *chooser) noteUndoing(it *item) error {
+	verdict, err := landed.Of(c.m, it.wp)
+	if err != nil {
+		return err
+	}
+	it.reapplied = it.wp.IsPlanning() && verdict.State != landing.Landed
+	switch {
+	case verdict.State == landing.Reverted:
+		c.s.Note(fault.Warn(fault.LandingReverted, "%s was in %s until %s undid it; it is approved, so it lands again", it.wp.Code, c.m.Plan.Target, git.OID(verdict.RevertedBy).Short()))
+	case it.reapplied:
+		c.s.Note(fault.Warn(fault.LandingLost, "%s was committed on %s, which no longer has its change; it is approved, so it lands again", it.wp.Code, c.m.Plan.Target))
+	}
+	return nil
 }
 
 // adopt takes the tip of a branch that Spec Kitty approved as a whole.
@@ -146,7 +207,7 @@ func (c *chooser) adopt(it *item, now *workspace.Change) error {
 	return guard.Check(c.s, m, wp, now)
 }
 
-func (c *chooser) checkNeeds(it *item, items []*item) {
+func (c *chooser) checkNeeds(it *item) {
 	if c.landed[it.wp] {
 		return
 	}
@@ -156,13 +217,21 @@ func (c *chooser) checkNeeds(it *item, items []*item) {
 	} else {
 		needs = append(needs, workspace.Carried(c.m, it.wp)...)
 	}
+	for _, dep := range c.now.Waits(it.wp) {
+		if c.now.IsTakenOut(dep) && !slices.Contains(needs, dep) {
+			needs = append(needs, dep)
+		}
+	}
 	for _, dep := range needs {
-		chosen := slices.ContainsFunc(items, func(other *item) bool { return other.wp == dep })
+		chosen := slices.ContainsFunc(c.items, func(other *item) bool { return other.wp == dep })
 		reported := slices.ContainsFunc(c.problems, func(p fault.Problem) bool { return p.WP == string(dep.Code) })
 		switch {
 		case c.m.Of(dep).State == status.Canceled:
 			c.refuse(fault.New(fault.MissionNotReady, "%s depends on %s, which is canceled; cancel it too, or remove the dependency and finalize, and it lands without %[2]s's code",
 				it.wp.Code, dep.Code).Try(c.m.Command("topology")), it.wp)
+		case c.now.IsTakenOut(dep):
+			c.refuse(fault.New(fault.MissionNotReady, "%s cannot land without %s, which is no longer in %s and needs a new approval", it.wp.Code, dep.Code, c.m.Plan.Target).
+				Try(situation.LeftTarget(c.m, c.now, dep).Hint), it.wp)
 		case !c.landed[dep] && !chosen && !reported:
 			c.refuse(fault.New(fault.MissionNotReady, "%s cannot land without %s, which has not landed and is not chosen", it.wp.Code, dep.Code).
 				Try(c.m.Command("merge", "--wp", string(dep.Code), "--wp", string(it.wp.Code))), it.wp)

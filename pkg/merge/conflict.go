@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,10 +10,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
-	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
-// Conflicted is the type of the record whose payload is a Conflict that stopped a merge.
+// Conflicted is the type of the record whose payload is the Resolution of a Conflict that stopped a merge.
 const Conflicted = "MergeConflicted"
 
 // stop is a conflict that waits for a person.
@@ -24,6 +22,8 @@ type stop struct {
 	Paths []string    `json:"paths"`
 	// Marked is those of the paths in which git left conflict markers.
 	Marked []string `json:"marked,omitempty"`
+	// Proposal is the tree that git made of all other paths.
+	Proposal git.OID `json:"proposal,omitempty"`
 }
 
 func (g *merger) applyInWorktree(it *item, base, theirs git.OID) (git.OID, error) {
@@ -41,59 +41,40 @@ func (g *merger) applyInWorktree(it *item, base, theirs git.OID) (git.OID, error
 	if err := w.AwaitCommit(it.change.Tip, g.subject(it)); err != nil {
 		return "", err
 	}
-	g.j.Conflict = &stop{order{it.wp.ID, it.change.Tip, g.head, g.j.Strategy}, it.wp.Code, paths, nil}
-	g.j.Conflict.Marked = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return countMarkers(g.onDisk(path)) == 0 })
-	return "", cmp.Or(g.j.save(), g.conflict(paths, "conflicts with "+g.m.Plan.Target+" or with what landed before it"))
+	c := &stop{order: order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.j.Strategy}, Code: it.wp.Code, Paths: paths}
+	c.Marked = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return countMarkers(g.onDisk(path)) == 0 })
+	if c.Proposal, err = g.staged(paths); err != nil {
+		return "", err
+	}
+	if g.j.Left, err = w.Snapshot(); err != nil {
+		return "", err
+	}
+	g.j.Conflict = c
+	if err := g.j.save(); err != nil {
+		return "", err
+	}
+	return "", g.conflict(paths, "conflicts with "+g.m.Plan.Target+" or with what landed before it")
+}
+
+// staged returns the tree in the worktree's index, with the paths that conflict as the head has them.
+func (g *merger) staged(conflicts []string) (git.OID, error) {
+	changes, err := g.j.worktree.Staged(g.head)
+	if err != nil {
+		return "", err
+	}
+	edits := map[string]git.Entry{}
+	for _, change := range changes {
+		if !slices.Contains(conflicts, change.Path) {
+			edits[change.Path] = change.New
+		}
+	}
+	return g.s.Repo.EditTree(g.head, edits)
 }
 
 func (g *merger) conflict(paths []string, how string) error {
 	w, code := g.j.worktree, g.j.Conflict.Code
 	return fault.New(fault.MergeConflict, "%s %s in %s\nNothing has landed. Resolve it in %s, git add the files there, and resume; or drop the merge with git kitty merge --abort",
 		code, how, text.List(paths), w.Path).With(fault.Details{WP: string(code), Paths: paths, Workspace: w.Path}).Try("git kitty merge --resume")
-}
-
-// takeResolution turns what a person left in the merge worktree into the stopped step's result.
-func (g *merger) takeResolution(items []*item) error {
-	c, w := g.j.Conflict, g.j.worktree
-	if c == nil {
-		return nil
-	}
-	i := slices.IndexFunc(items, func(it *item) bool { return it.change != nil && it.change.Tip == c.Approved })
-	head, err := w.Head()
-	if err != nil {
-		return err
-	}
-	if i < 0 || head == c.Onto && len(w.MergeHeads()) == 0 {
-		return g.checkOut(c.Onto) // other work is approved now, or git merge --abort was run: start the step again
-	}
-	it := items[i]
-	tree, err := g.resolvedTree(c)
-	if err != nil {
-		return err
-	}
-	g.head = c.Onto
-	base, theirs, err := g.sides(it)
-	if err != nil {
-		return err
-	}
-	if err := g.verify(it, base, theirs, tree, false, c.Paths); err != nil {
-		e := fault.From(err)
-		e.Message += "\nOnly the conflicts are for resolving here: undo the other edits in " + w.Path + ", and resume"
-		return e.Try(text.Command("git", "-C", w.Path, "status"))
-	}
-	if tree, err = g.joinLogs(it, tree); err != nil {
-		return err
-	}
-	result, err := g.commit(it, tree)
-	if err != nil {
-		return err
-	}
-	if g.j.Resolutions == nil {
-		g.j.Resolutions = map[git.OID]step{}
-	}
-	g.j.Resolutions[c.Approved], g.j.Steps = step{c.order, result}, append(g.j.Steps, step{c.order, result})
-	g.j.Resolved = append(g.j.Resolved, Conflict{WP: c.Code, Paths: c.Paths, With: g.m.Plan.Target})
-	return g.checkOut(result)
 }
 
 // resolvedTree returns the worktree's content if every conflict is settled. A
@@ -120,7 +101,12 @@ func (g *merger) resolvedTree(c *stop) (git.OID, error) {
 	if marked != nil {
 		return "", g.conflict(marked, "still has conflict markers")
 	}
-	if err := w.Stage(c.Marked); err != nil {
+	edited, _, err := w.Unstaged()
+	if err != nil {
+		return "", err
+	}
+	edited = slices.DeleteFunc(edited, func(path string) bool { return !slices.Contains(c.Paths, path) })
+	if err := w.Stage(slices.Concat(c.Marked, edited)); err != nil {
 		return "", err
 	}
 	return w.IndexTree()
@@ -134,10 +120,3 @@ func (g *merger) onDisk(path string) []byte {
 var marker = regexp.MustCompile(`(?m)^(?:<{7,}|>{7,}|\|{7,})(?: |\r?$)`)
 
 func countMarkers(data []byte) int { return len(marker.FindAllIndex(data, -1)) }
-
-// recordConflicts puts the conflicts that a person had to resolve on the record, for the retrospective.
-func (g *merger) recordConflicts(tx *store.Tx) {
-	for _, c := range g.j.Resolved {
-		tx.Add(status.NewRecord(Conflicted, c))
-	}
-}

@@ -57,9 +57,8 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 		if i < 0 && (g.m.Of(wp).State.Final() || len(g.j.Only) > 0 && !slices.Contains(g.j.Only, wp.ID)) {
 			continue
 		}
-		if r.Order = append(r.Order, wp.Code); g.m.Of(wp).SelfApproved() {
-			r.SelfApproved = append(r.SelfApproved, wp.Code)
-		}
+		r.Order = append(r.Order, wp.Code)
+		r.noteApproval(wp.Code, g.m.Of(wp))
 		if !wp.IsPlanning() && (i < 0 || items[i].change != nil) {
 			conflicts, err := f.add(wp)
 			if err != nil {

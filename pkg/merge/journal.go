@@ -3,7 +3,6 @@ package merge
 import (
 	"encoding/json"
 	"path/filepath"
-	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -24,11 +23,11 @@ type journal struct {
 	Steps []step `json:"steps,omitempty"`
 	// Resolutions holds the steps whose conflicts a person settled, by approved commit.
 	Resolutions map[git.OID]step `json:"resolutions,omitempty"`
-	Resolved    []Conflict       `json:"resolved,omitempty"`
+	Resolved    []Resolution     `json:"resolved,omitempty"`
 	Conflict    *stop            `json:"conflict,omitempty"`
 	// CheckedOut is the commits that we have put in the worktree.
 	CheckedOut []git.OID `json:"checked_out,omitempty"`
-	// Left is the worktree's files as a failed run left them, to tell a person's edits from a test's litter.
+	// Left is the worktree's files as a failed run left them, to tell a person's edits from ours and a test's litter.
 	Left git.OID `json:"left,omitempty"`
 	// Tested is the commit that passed, and the command that it passed.
 	Tested string `json:"tested,omitempty"`
@@ -79,11 +78,12 @@ func Abandoned(s *store.Store) (disposable bool, _ error) {
 	if j == nil {
 		return false, nil
 	}
-	release, busy := lock.Acquire(s.Repo.CommonDir, lockName, time.Second/10)
-	if busy != nil {
-		return false, nil //nolint:nilerr // it is running
+	release, isIdle, _ := lock.Try(s.Repo.CommonDir, lockName) // if it cannot be taken, it may be running
+	if !isIdle {
+		return false, nil
 	}
-	if release(); err != nil {
+	release()
+	if err != nil {
 		return false, err
 	}
 	edited, err := j.edited(s)

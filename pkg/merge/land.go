@@ -9,12 +9,12 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workflow"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
@@ -125,7 +125,7 @@ func (g *merger) land(items []*item) (err error) {
 		if err := g.confirm(tx, items); err != nil {
 			return err
 		}
-		g.recordConflicts(tx)
+		g.recordResolutions(tx, items)
 		g.j.Landed = nil
 		for _, it := range items {
 			it.landing.Record(tx)
@@ -180,13 +180,19 @@ func (g *merger) finish(r *Result) (err error) {
 		return err
 	} else if landed {
 		g.report(r, g.j.Landed)
-		r.Next = cmp.Or(workflow.NextStep(g.m, nil), g.m.Command("retrospect", "create"))
 	}
-	if r.Removed, err = workspace.Tidy(g.s, g.m); err != nil {
+	keep := workspace.Keep{Worktrees: g.j.KeepWorktrees, Branches: g.j.KeepBranches}
+	if r.Removed, err = workspace.TidyExcept(g.s, g.m, keep); err != nil {
 		return err
 	}
-	if err := g.j.discard(g.s); err != nil || !g.j.Push {
+	if err := g.j.discard(g.s); err != nil {
 		return err
+	}
+	if len(r.Merged) > 0 {
+		r.Next = cmp.Or(situation.NextCommand(g.m, nil, g.asker), g.m.Command("retrospect", "create"))
+	}
+	if !g.j.Push {
+		return nil
 	}
 	return g.pushTarget(r)
 }
@@ -194,11 +200,20 @@ func (g *merger) finish(r *Result) (err error) {
 func (g *merger) report(r *Result, merged []status.Code) {
 	r.Merged = merged
 	for _, code := range merged {
-		if g.m.Board.Of(code).SelfApproved() {
-			r.SelfApproved = append(r.SelfApproved, code)
-		}
+		r.noteApproval(code, g.m.Board.Of(code))
 	}
+	g.reportResolutions(r)
 	if g.j.Tested != "" {
 		r.TestOutput = g.testOutput()
+	}
+}
+
+// noteApproval lists work whose approval was not an ordinary one.
+func (r *Result) noteApproval(code status.Code, st *status.Standing) {
+	if st.SelfApproved() {
+		r.SelfApproved = append(r.SelfApproved, code)
+	}
+	if st.Approval != nil && st.Approval.Forced {
+		r.Forced = append(r.Forced, code)
 	}
 }

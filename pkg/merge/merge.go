@@ -16,10 +16,13 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // The strategies.
@@ -43,6 +46,9 @@ type Request struct {
 	Abort    bool     `json:"abort,omitempty" jsonschema:"drop the unfinished merge"`
 	PR       bool     `json:"pr,omitempty" jsonschema:"build a branch for a pull request, and leave the target alone"`
 	Push     bool     `json:"push,omitempty"`
+
+	KeepWorktrees bool `json:"keep_worktree,omitempty" jsonschema:"leave the lanes' worktrees and branches when their work has landed"`
+	KeepBranches  bool `json:"keep_branch,omitempty" jsonschema:"leave the lanes' branches"`
 }
 
 // Result says what a merge did, or would do.
@@ -54,6 +60,8 @@ type Result struct {
 	Merged       []status.Code `json:"merged_wps"`
 	Commit       git.OID       `json:"commit"`
 	SelfApproved []status.Code `json:"self_approved_wps"`
+	Forced       []status.Code `json:"forced_approval_wps"`
+	Resolutions  []Resolution  `json:"resolutions"`
 	Removed      []string      `json:"removed_branches"`
 	TestOutput   string        `json:"test_output_file,omitempty"`
 	Pushed       bool          `json:"pushed"`
@@ -76,9 +84,11 @@ type Result struct {
 
 // merger is one run of a merge.
 type merger struct {
-	s      *store.Store
-	m      *store.Mission
-	actor  status.Actor
+	s     *store.Store
+	m     *store.Mission
+	actor status.Actor
+	// asker is whom the next command is for.
+	asker  actor.Actor
 	policy project.Config
 	j      *journal
 	// head is the result so far.
@@ -96,11 +106,14 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if req.DryRun {
 		return forecast(s, req)
 	}
-	release, err := acquire(s)
+	release, err := acquire(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
+	if err := workspace.Mend(s); err != nil {
+		return nil, err
+	}
 	j, err := findJournal(s)
 	if req.Abort {
 		return abort(s, req, j)
@@ -112,8 +125,10 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.j.rescue(s); err != nil {
-		return nil, err
+	if g.j.Conflict == nil { // during a conflict, what a person has done there is its resolution
+		if err := g.j.rescue(s); err != nil {
+			return nil, err
+		}
 	}
 	r, err := g.run(ctx)
 	if err != nil && g.worthResuming(err) {
@@ -127,9 +142,8 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 const lockName = "merge"
 
 // acquire waits briefly for the one merge that a clone may run at a time.
-func acquire(s *store.Store) (release func(), err error) {
-	release, err = lock.Acquire(s.Repo.CommonDir, lockName, 20*time.Second)
-	s.Refresh()
+func acquire(ctx context.Context, s *store.Store) (release func(), err error) {
+	release, err = lock.Wait(ctx, s.Repo.CommonDir, lockName, 20*time.Second)
 	if fault.Is(err, fault.Busy) {
 		what := "another merge"
 		if j, _ := findJournal(s); j != nil { // it only adds a name to the message
@@ -152,7 +166,7 @@ func (req Request) check() error {
 
 // begin settles which mission is merged, and with which options.
 func begin(s *store.Store, req Request, j *journal) (g *merger, err error) {
-	g = &merger{s: s, j: j}
+	g = &merger{s: s, j: j, asker: situation.Named(req.Agent, "")}
 	switch {
 	case req.Resume && j == nil:
 		return nil, fault.New(fault.NoMergeInProgress, "there is no merge to resume").Try(statusHint(s, req))
@@ -177,6 +191,9 @@ func begin(s *store.Store, req Request, j *journal) (g *merger, err error) {
 	if j == nil {
 		g.j = &journal{MissionID: g.m.ID, Slug: g.m.Slug}
 	}
+	// Keeping more can do no harm, so a merge may be told to at any time.
+	g.j.KeepWorktrees = g.j.KeepWorktrees || asked.KeepWorktrees
+	g.j.KeepBranches = g.j.KeepBranches || asked.KeepBranches
 	if !req.Resume {
 		g.j.options = asked
 	} else if req.Strategy != "" && req.Strategy != j.Strategy || req.PR && !j.PR || req.Push && !j.Push || len(req.WPs) > 0 {
@@ -203,7 +220,6 @@ func (g *merger) run(ctx context.Context) (*Result, error) {
 		if g.m, err = g.s.Read(g.m.Name()); err != nil {
 			return nil, err
 		}
-		g.s.ForgetPolicies()
 		if g.policy, err = g.s.Policy(g.m.Plan.Target); err != nil {
 			return nil, err
 		}
@@ -241,9 +257,11 @@ func (g *merger) attempt(ctx context.Context) (*Result, error) {
 
 // worthResuming reports whether the merge worktree should outlive a failure: it
 // holds a person's work, or something for a person to look at.
+// A landing that was cut short is finished by resuming it.
 func (g *merger) worthResuming(err error) bool {
-	return g.j.Conflict != nil || len(g.j.Resolutions) > 0 || slices.Contains(
-		[]fault.Code{fault.MergeTestsFailed, fault.SetupFailed, fault.TargetCheckoutDirty, fault.Busy}, fault.From(err).Code)
+	holdsWork := g.j.Conflict != nil || len(g.j.Resolutions) > 0
+	worthALook := slices.Contains([]fault.Code{fault.MergeTestsFailed, fault.SetupFailed, fault.TargetCheckoutDirty, fault.Busy}, fault.From(err).Code)
+	return holdsWork || worthALook || g.j.Landing != "" || fault.Is(err, fault.Interrupted)
 }
 
 func abort(s *store.Store, req Request, j *journal) (*Result, error) {
@@ -262,5 +280,31 @@ func abort(s *store.Store, req Request, j *journal) (*Result, error) {
 	if err := j.rescue(s); err != nil {
 		return nil, err
 	}
+	if r, err := finishLanded(s, req, j); r != nil || err != nil {
+		return r, err
+	}
+	if err := j.keepResolutions(s); err != nil {
+		return nil, err
+	}
 	return &Result{Mission: j.Slug, Strategy: j.Strategy, Aborted: true}, j.discard(s)
+}
+
+// finishLanded ends a merge that was stopped after the target had moved, and so is
+// past dropping. It pushes nothing. For any other merge it returns nil.
+func finishLanded(s *store.Store, req Request, j *journal) (*Result, error) {
+	if j.Landing == "" {
+		return nil, nil
+	}
+	m, err := s.Read(store.Name{Slug: j.Slug, ID: j.MissionID})
+	if err != nil {
+		return nil, nil //nolint:nilerr // a merge of a mission that cannot be read must still be dropped
+	}
+	g := &merger{s: s, m: m, j: j, asker: situation.Named(req.Agent, "")}
+	if landed, err := g.hasLanded(); err != nil || !landed {
+		return nil, err
+	}
+	s.Note(fault.Warn(fault.FlagIgnored, "the merge had landed already, so --abort only finishes it"))
+	j.Push = false
+	r := &Result{Mission: m.Slug, Target: m.Plan.Target, Strategy: j.Strategy, Ready: true}
+	return r, g.finish(r)
 }

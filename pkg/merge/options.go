@@ -13,6 +13,9 @@ type options struct {
 	Only     []status.ID `json:"only,omitempty"`
 	PR       bool        `json:"pr,omitempty"`
 	Push     bool        `json:"push,omitempty"`
+
+	KeepWorktrees bool `json:"keep_worktrees,omitempty"`
+	KeepBranches  bool `json:"keep_branches,omitempty"`
 }
 
 // configure checks that the mission can be merged, reads its policy, and returns the options that are asked for.
@@ -23,7 +26,7 @@ func (g *merger) configure(req Request) (o options, err error) {
 	if g.policy, err = g.s.Policy(g.m.Plan.Target); err != nil {
 		return o, err
 	}
-	o = options{Strategy: cmp.Or(req.Strategy, g.policy.Merge.Strategy), PR: req.PR, Push: req.Push}
+	o = options{Strategy: cmp.Or(req.Strategy, g.policy.Merge.Strategy), PR: req.PR, Push: req.Push, KeepWorktrees: req.KeepWorktrees, KeepBranches: req.KeepBranches}
 	for _, name := range req.WPs {
 		wp, err := binding.Lookup(g.m, name)
 		if err != nil {
@@ -42,6 +45,12 @@ func (g *merger) command(o options) string {
 	}
 	if o.Push {
 		words = append(words, "--push")
+	}
+	if o.KeepWorktrees {
+		words = append(words, "--keep-worktree")
+	}
+	if o.KeepBranches {
+		words = append(words, "--keep-branch")
 	}
 	if o.Strategy != g.policy.Merge.Strategy {
 		words = append(words, "--strategy", o.Strategy)

@@ -3,14 +3,15 @@ package merge
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -58,7 +59,7 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 		return err
 	}
 	if err := g.j.discard(g.s); err != nil || !g.j.Push {
-		r.Next = g.command(options{g.j.Strategy, g.j.Only, true, true})
+		r.Next = g.command(options{Strategy: g.j.Strategy, Only: g.j.Only, PR: true, Push: true})
 		return err
 	}
 	// An earlier build is replaced, but not commits that somebody added to it.
@@ -82,16 +83,16 @@ func (g *merger) landedOnlyHere(m *store.Mission, found []reconcile.Landing) (ma
 	only, anyCode := map[*plan.WP]bool{}, false
 	for _, wp := range m.Plan.WPs {
 		st := m.Of(wp)
-		var landed git.OID
+		var at git.OID
 		if l := reconcile.LandingOf(found, wp); l != nil {
-			landed = l.Commit
+			at = l.Commit
 		} else if st.Landing != nil {
-			landed = git.OID(cmp.Or(st.Landing.Commit, st.Reviewed().Commit))
+			at = git.OID(cmp.Or(st.Landing.Commit, st.Reviewed().Commit))
 		}
-		if landed == "" || st.Approval == nil {
+		if at == "" || st.Approval == nil {
 			continue
 		}
-		if there, err := g.s.Repo.Contains(u.Tip, landed); err != nil {
+		if there, err := g.s.Repo.Contains(u.Tip, at); err != nil {
 			return nil, err
 		} else if !there {
 			only[wp], anyCode = true, anyCode || !wp.IsPlanning()
@@ -110,19 +111,19 @@ func (g *merger) builtByUs(tip git.OID) bool {
 
 // builtAlready returns the branch's tip if it holds this very pull request.
 func (g *merger) builtAlready(branch string, pr reconcile.PullRequest) (git.OID, error) {
-	records := g.m.Records(reconcile.PullRequestBuilt)
-	var last reconcile.PullRequest
-	if n := len(records); n > 0 && records[n-1].At == g.m.Board.Latest {
-		_ = json.Unmarshal(records[n-1].Payload, &last) // one that cannot be read is built again
+	built := record.PullRequestBuilt.In(g.m)
+	if len(built) == 0 || built[len(built)-1].At != g.m.Board.Latest {
+		return "", nil
 	}
-	if last.Onto != pr.Onto || last.Strategy != pr.Strategy || !maps.Equal(last.Approved, pr.Approved) {
+	last := built[len(built)-1].Value
+	if git.OID(last.Onto) != pr.Onto || last.Strategy != pr.Strategy || !maps.Equal(last.Approved, pr.Approved) {
 		return "", nil
 	}
 	tip, err := g.s.Repo.Branch(branch)
 	if err != nil {
 		return "", err
 	}
-	if holds, err := g.s.Repo.Contains(tip, last.Commit); !holds {
+	if holds, err := g.s.Repo.Contains(tip, git.OID(last.Commit)); !holds {
 		return "", err
 	}
 	return tip, nil
@@ -155,8 +156,11 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 			}
 			g.s.Note(fault.Warn(fault.WorkSaved, "%s had commits that git kitty did not make; they are kept as %s", branch, old.Short()))
 		}
-		g.recordConflicts(tx)
-		tx.Add(status.NewRecord(reconcile.PullRequestBuilt, pr))
+		g.recordResolutions(tx, items)
+		tx.Add(record.PullRequestBuilt.New(record.PullRequest{
+			Onto: string(pr.Onto), Strategy: pr.Strategy, Base: string(pr.Base), Commit: string(pr.Commit),
+			Approved: pr.Approved, Paths: pr.Paths, Digest: pr.Digest,
+		}))
 		if tip, err = g.commitLog(tx, "Record the reviews of "+text.Line(g.m.Plan.Name)); err != nil {
 			return err
 		}
@@ -185,6 +189,12 @@ func (g *merger) describe(codes []status.Code) string {
 		by := text.Markdown(string(approval.By))
 		if st.SelfApproved() {
 			by += " (self-approved)"
+		}
+		if approval.Forced {
+			by += " (forced: " + text.Markdown(approval.Note) + ")"
+		}
+		if resolution := landed.ResolutionOf(g.m, wp); resolution != nil {
+			by += "; conflicts in " + text.Markdown(text.List(resolution.Paths)) + " resolved by " + text.Markdown(string(resolution.By))
 		}
 		fmt.Fprintf(&b, "| %s %s | %s | %s | %s | %s |\n", code, text.Markdown(wp.Title), text.Markdown(text.List(wp.Requirements)),
 			text.Markdown(text.List(st.Authors)), by, git.OID(approval.Commit).Short())

@@ -41,6 +41,9 @@ func (g *merger) pushTarget(r *Result) error {
 func (g *merger) push(r *Result, remote string, update git.Update, branch, again string) error {
 	g.s.Progress("pushing to " + remote)
 	refused, err := g.s.Repo.Push(remote, update)
+	if fault.Is(err, fault.Interrupted) {
+		return err
+	}
 	if err != nil || len(refused) > 0 {
 		why := refused[update.Ref]
 		if err != nil {

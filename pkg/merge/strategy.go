@@ -8,14 +8,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
-)
-
-// The trailers that a landed commit has beside those that name its work package.
-const (
-	approvedTrailer = "Kitty-Approved-Commit"
-	approverTrailer = "Kitty-Approved-By"
 )
 
 // commit makes the commits that take the head to a tree, and returns the last.
@@ -27,30 +22,19 @@ func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
 		}
 		return g.squash(it, own, tree)
 	}
-	if g.j.Strategy == Merge {
-		// A merge commit brings the work's whole history. That is right only if
-		// what it was built on is in the target: it may have been built on work
-		// since canceled or squashed, or on commits since dropped from the target.
-		beneath, err := g.s.Repo.Commits(it.change.Base, g.head)
-		if err != nil {
-			return "", err
-		}
-		if !slices.ContainsFunc(beneath, func(c *git.Commit) bool { return !c.Synthetic() }) {
-			return g.s.Repo.CommitTree(tree, g.message(it, "Merge "+g.subject(it)), git.Person{}, g.head, it.change.Tip)
-		}
-		if !g.j.PR {
-			g.s.Note(fault.Warn(fault.HistoryReplayed, "%s was built on commits that are not in %s, so its own are replayed instead of merged", it.wp.Code, g.m.Plan.Target))
-		}
-	}
-	own, err := g.s.Repo.Commits(it.change.Tip, it.change.Base)
+	h, err := g.historyOf(it)
 	if err != nil {
 		return "", err
 	}
-	own = slices.DeleteFunc(own, func(c *git.Commit) bool { return len(c.Parents) != 1 })
-	if g.j.Strategy == Squash {
-		return g.squash(it, own, tree)
+	switch {
+	case g.j.Strategy == Squash:
+		return g.squash(it, h.own, tree)
+	case g.j.Strategy == Merge && h.flaw == "":
+		return g.s.Repo.CommitTree(tree, g.message(it, "Merge "+g.subject(it)), git.Person{}, g.head, it.change.Tip)
+	case g.j.Strategy == Merge && !g.j.PR:
+		g.s.Note(fault.Warn(fault.HistoryReplayed, "%s %s, so its own are replayed instead of merged", it.wp.Code, h.flaw))
 	}
-	return g.replay(it, own, tree)
+	return g.replay(it, h, tree)
 }
 
 func (g *merger) subject(it *item) string {
@@ -58,9 +42,21 @@ func (g *merger) subject(it *item) string {
 }
 
 func (g *merger) message(it *item, body string, others ...string) string {
-	others = append(others, approvedTrailer+": "+string(it.change.Tip))
-	if by := cmp.Or(g.m.Of(it.wp).Approval, &status.Revision{}).By; by != "" {
-		others = append(others, approverTrailer+": "+text.Line(string(by)))
+	add := func(key, value string) { others = append(others, key+": "+text.Line(value)) }
+	st := g.m.Of(it.wp)
+	approval := cmp.Or(st.Approval, &status.Revision{})
+	add(trailer.ApprovedCommit, string(it.change.Tip))
+	if approval.By != "" {
+		add(trailer.ApprovedBy, string(approval.By))
+	}
+	if approval.Forced {
+		add(trailer.ApprovalKind, "forced")
+	}
+	if st.SelfApproved() {
+		add(trailer.ApprovalKind, "self")
+	}
+	for _, resolution := range g.resolutionsOf(it) {
+		add(trailer.ResolvedBy, string(cmp.Or(resolution.By, g.actor)))
 	}
 	return workspace.WithTrailers(body, g.m, it.wp, others...)
 }
@@ -92,9 +88,13 @@ func (g *merger) squash(it *item, own []*git.Commit, tree git.OID) (git.OID, err
 // replay makes one commit for each of the work's own. The merged tree has
 // settled every conflict already, so a commit that meets one takes that file
 // from there, and the last commit has exactly that tree.
-func (g *merger) replay(it *item, own []*git.Commit, final git.OID) (git.OID, error) {
-	repo := g.s.Repo
+func (g *merger) replay(it *item, h *laneHistory, final git.OID) (git.OID, error) {
+	repo, own := g.s.Repo, h.own
 	tree, err := repo.Tree(g.head)
+	if err != nil {
+		return "", err
+	}
+	landing, err := repo.Diff(g.head, final)
 	if err != nil {
 		return "", err
 	}
@@ -104,6 +104,9 @@ func (g *merger) replay(it *item, own []*git.Commit, final git.OID) (git.OID, er
 		merged, err := repo.Merge(c.Parents[0], tree, c.ID)
 		if err == nil {
 			merged.Tree, err = repo.Take(merged.Tree, final, merged.Conflicts)
+		}
+		if err == nil && h.borrows {
+			merged.Tree, err = repo.Take(tree, merged.Tree, git.Paths(landing))
 		}
 		if err != nil {
 			return "", err

@@ -10,8 +10,11 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -39,7 +42,11 @@ type Origin struct {
 	ApprovedAt     string       `json:"approved_at"`
 	ApprovedCommit string       `json:"approved_commit"`
 	SelfApproved   bool         `json:"self_approved"`
-	LandedCommit   string       `json:"landed_commit"`
+	ForcedApproval bool         `json:"forced_approval"`
+	// ResolvedBy is who resolved a conflict here as the work landed. No approval covers a
+	// line that was written then, so for such a line the approval is left empty.
+	ResolvedBy   status.Actor `json:"resolved_by"`
+	LandedCommit string       `json:"landed_commit"`
 	fault.Notes
 }
 
@@ -96,10 +103,7 @@ func search(s *store.Store, commit *git.Commit, o Origin) (*Origin, error) {
 
 // in completes the origin from a mission, or returns nil if the commit is not from there.
 func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin {
-	var wp *plan.WP
-	if strings.Count(commit.Message, workspace.WPIDTrailer+":") == 1 { // a forge's squash strings several together
-		wp = m.Plan.ByID(status.ID(commit.Trailer(workspace.WPIDTrailer)))
-	}
+	wp := m.Plan.ByID(status.ID(trailer.Only(commit.Message, trailer.WPID))) // a forge's squash strings several together
 	order := m.Plan.Order()
 	if i := slices.IndexFunc(order, func(wp *plan.WP) bool { return made(s, m, wp, commit) }); wp == nil && i >= 0 {
 		wp = order[i]
@@ -114,13 +118,42 @@ func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin
 		return nil
 	}
 	st := m.Of(wp)
-	approval := cmp.Or(st.Approval, &status.Revision{})
 	o.Mission, o.MissionName, o.WP, o.Title, o.State, o.Agents = m.Slug, m.Plan.Name, wp.Code, wp.Title, st.State, st.Authors
-	o.ApprovedBy, o.ApprovedAt, o.ApprovedCommit, o.SelfApproved = approval.By, approval.At, approval.Commit, st.SelfApproved()
+	o.credit(m, wp, commit)
 	o.LandedCommit = cmp.Or(st.Landing, &status.Revision{}).Commit
 	spec, _ := m.Folder.Read(plan.SpecFile) // without it, the requirements have only their ids
 	o.Requirements = wp.Demands(spec)
 	return &o
+}
+
+// credit names who approved the code, or who wrote it while resolving a conflict.
+func (o *Origin) credit(m *store.Mission, wp *plan.WP, commit *git.Commit) {
+	st := m.Of(wp)
+	if st.Approval == nil {
+		return
+	}
+	resolution := landed.ResolutionOf(m, wp)
+	mayBeResolved := resolution != nil && slices.Contains(resolution.Paths, o.Path) && !made(m.Store(), m, wp, commit)
+	if mayBeResolved && !o.wasApproved(m.Store().Repo, commit, git.OID(st.Approval.Commit)) {
+		o.ResolvedBy = resolution.By
+		if o.Line > 0 {
+			return
+		}
+	}
+	o.ApprovedBy, o.ApprovedAt, o.ApprovedCommit = st.Approval.By, st.Approval.At, st.Approval.Commit
+	o.SelfApproved, o.ForcedApproval = st.SelfApproved(), st.Approval.Forced
+}
+
+// wasApproved reports whether the approved commit has the line. If git blames a
+// merge commit for it, neither side had it. What cannot be read was not approved.
+func (o *Origin) wasApproved(repo *git.Repo, blamed *git.Commit, approved git.OID) bool {
+	if o.Line == 0 || len(blamed.Parents) > 1 || !repo.Has(approved) {
+		return false
+	}
+	now, _ := files.Read(filepath.Join(repo.Workdir, o.Path))
+	then, _ := repo.ReadFile(approved, o.Path)
+	lines := strings.Split(string(text.Normalize(now)), "\n")
+	return o.Line <= len(lines) && slices.Contains(strings.Split(string(text.Normalize(then)), "\n"), lines[o.Line-1])
 }
 
 // made reports whether a commit is one of a work package's own, or a rebased copy of one.
@@ -145,7 +178,7 @@ func made(s *store.Store, m *store.Mission, wp *plan.WP, commit *git.Commit) boo
 	}
 	own, _ := s.Repo.Commits(tip, before...) // history that cannot be read proves nothing
 	return slices.ContainsFunc(own, func(c *git.Commit) bool {
-		return c.ID == commit.ID || c.Author.When.Equal(commit.Author.When) && c.Author.String() == commit.Author.String() && c.Message == commit.Message && !contained(s, c.ID)
+		return c.ID == commit.ID || (history.IsCopy(c, commit) && !contained(s, c.ID))
 	})
 }
 

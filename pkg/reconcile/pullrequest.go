@@ -1,13 +1,9 @@
 package reconcile
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
-	"slices"
-
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -32,10 +28,12 @@ type PullRequest struct {
 
 // PullRequests returns those on a mission's record that can be read, oldest first.
 func PullRequests(m *store.Mission) (all []PullRequest) {
-	for _, e := range m.Records(PullRequestBuilt) {
-		if pr := (PullRequest{}); json.Unmarshal(e.Payload, &pr) == nil {
-			all = append(all, pr)
-		}
+	for _, built := range record.PullRequestBuilt.In(m) {
+		pr := built.Value
+		all = append(all, PullRequest{
+			Onto: git.OID(pr.Onto), Strategy: pr.Strategy, Base: git.OID(pr.Base), Commit: git.OID(pr.Commit),
+			Approved: pr.Approved, Paths: pr.Paths, Digest: pr.Digest,
+		})
 	}
 	return all
 }
@@ -43,62 +41,10 @@ func PullRequests(m *store.Mission) (all []PullRequest) {
 // Seal fills in Paths and Digest from Base and Commit.
 func (pr *PullRequest) Seal(repo *git.Repo) error {
 	changes, err := repo.Diff(pr.Base, pr.Commit)
-	if pr.Paths = git.Paths(changes); err == nil {
-		pr.Digest, err = pr.digest(repo, pr.Commit)
+	if err != nil {
+		return err
 	}
+	pr.Paths = git.Paths(changes)
+	pr.Digest, err = landed.Digest(repo, pr.Commit, pr.Paths)
 	return err
-}
-
-func (pr *PullRequest) digest(repo *git.Repo, commit git.OID) (string, error) {
-	h := sha256.New()
-	for _, path := range pr.Paths {
-		e, err := repo.Entry(commit, path)
-		if err != nil {
-			return "", err
-		}
-		if !e.IsTree() && e.ID != "" {
-			fmt.Fprintf(h, "%q %o %s\n", path, e.Mode, e.ID)
-		}
-	}
-	return fmt.Sprintf("%x", h.Sum(nil)), nil
-}
-
-// arrival returns the first commit of a target that holds the pull request's code, or "".
-func (pr *PullRequest) arrival(repo *git.Repo, target git.OID) (git.OID, error) {
-	if repo.Has(pr.Commit) && repo.Has(pr.Base) {
-		return sameChange(repo, target, pr.Base, pr.Commit, nil)
-	}
-	if !repo.Has(pr.Onto) || len(pr.Paths) == 0 {
-		return "", nil
-	}
-	since, err := repo.Commits(target, pr.Onto)
-	for _, c := range since {
-		if digest, err := pr.digest(repo, c.Tree); digest == pr.Digest || err != nil {
-			return c.ID, err
-		}
-	}
-	return "", err
-}
-
-func (f *finder) lookForPullRequests() error {
-	for _, pr := range PullRequests(f.m) {
-		on := slices.DeleteFunc(slices.Clone(f.pending), func(wp *plan.WP) bool {
-			a := f.m.Of(wp).Approval
-			commit, listed := pr.Approved[wp.ID]
-			return LandingOf(f.found, wp) != nil || !listed || a == nil || a.Commit != commit
-		})
-		if len(on) == 0 {
-			continue
-		}
-		at, err := pr.arrival(f.s.Repo, f.m.Tip)
-		if err != nil {
-			return err
-		}
-		for _, wp := range on {
-			if at != "" {
-				f.add(wp, at, BySameChange)
-			}
-		}
-	}
-	return nil
 }

@@ -8,10 +8,12 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // Request asks for one mission, or all, to be reconciled.
@@ -67,9 +69,10 @@ func Run(s *store.Store, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.addAll(s, names, actor)
-	return r, nil
+	return r, r.addAll(s, names, actor)
 }
+
+const hookActor = "git-kitty-hook"
 
 // AfterUpdate is Run for git's hooks. It looks only at the missions that this
 // clone has worked on and whose target is the branch that has just moved.
@@ -80,27 +83,38 @@ func AfterUpdate(s *store.Store) (*Result, error) {
 		return r, nil
 	}
 	names, err := s.Targeting(here.Branch)
-	r.addAll(s, names, "git-kitty-hook")
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	return r, r.addAll(s, names, hookActor)
 }
 
-func (r *Result) addAll(s *store.Store, names []store.Name, actor status.Actor) {
+func (r *Result) addAll(s *store.Store, names []store.Name, actor status.Actor) error {
 	for _, name := range names {
 		m, err := s.Read(name)
 		if err == nil {
 			err = r.add(s, m, actor)
 		}
+		if fault.Is(err, fault.Interrupted) {
+			return err
+		}
 		if err != nil {
 			s.Note(fault.Warn(fault.MissionUnreadable, "%s was not reconciled: %v", name.Slug, err))
 		}
 	}
+	return nil
 }
 
 func (r *Result) add(s *store.Store, m *store.Mission, actor status.Actor) error {
 	if m.Tip == "" || m.Workable() != nil {
 		return nil //nolint:nilerr // nothing of such a mission can have landed
 	}
-	found, err := Find(s, m)
+	verdicts, err := landed.Unrecorded(m)
+	if err != nil {
+		return err
+	}
+	reportDoubts(s, m, verdicts, actor != hookActor)
+	found, err := landings(m, verdicts)
 	if err == nil && len(found) > 0 && !r.DryRun {
 		_, err = s.Update(m, actor, func(tx *store.Tx) error {
 			found, err = Find(s, tx.Mission)
@@ -125,43 +139,7 @@ func (r *Result) add(s *store.Store, m *store.Mission, actor status.Actor) error
 // Record adds the event that marks the landing's work package done.
 func (l Landing) Record(tx *store.Tx) {
 	wp := tx.Plan.WP(l.WP)
-	e := status.Event{To: status.Done, Git: &status.Git{Landed: string(l.Commit), Proof: l.Proof}}
-	if a := tx.Of(wp).Approval; a != nil {
-		e.Git.Commit, e.Git.Base = a.Commit, a.Base
-		e.Evidence = &status.Evidence{Review: status.Verdict{Reviewer: string(a.By), Verdict: status.VerdictApproved, Reference: cmp.Or(a.Commit, string(l.Commit))}}
-	} else {
-		e.Force, e.Reason = new(true), "landed without an approval"
-	}
-	tx.Move(wp, e)
-}
-
-// reportUnreviewed warns of work that is in the target although it was never handed in.
-func reportUnreviewed(s *store.Store, m *store.Mission, found []Landing) error {
-	for _, wp := range m.Plan.WPs {
-		st := m.Of(wp)
-		if wp.IsPlanning() || st.State != status.InProgress || st.Start == nil || LandingOf(found, wp) != nil {
-			continue
-		}
-		ws, err := workspace.Resolve(s, m, wp)
-		if err != nil {
-			return err
-		}
-		if in, err := s.Repo.Contains(m.Tip, ws.Tip); err != nil {
-			return err
-		} else if !in {
-			continue
-		}
-		// A lane that was merely brought up to date is in the target too, but has changed nothing of its own.
-		changes, err := workspace.Unclaimed(s, m, wp, ws.Tip)
-		if err != nil {
-			return err
-		}
-		if len(changes) > 0 {
-			s.Note(fault.Warn(fault.LandedUnreviewed, "the work on %s is in %s, but was never handed in; if it is finished, run: %s", wp.Code, m.Plan.Target,
-				m.Command("move", string(wp.Code), "--to", "done", "--force", "--note", "landed by hand")))
-		}
-	}
-	return nil
+	tx.Move(wp, moves.Done(tx.Of(wp).Approval, string(l.Commit), landing.Proof(l.Proof)))
 }
 
 // LandingOf returns a work package's landing among those that were found, or nil.

@@ -180,34 +180,76 @@ func (l *lane) dropDead(theirsDead bool) error {
 func (l *lane) meet(theirsDead bool) error {
 	agreedRef := l.remote.Tracking + "agreed/" + l.ws.Branch
 	agreed, err := l.s.Repo.Ref(agreedRef)
-	ahead, aheadErr := l.s.Repo.Contains(l.ours, l.theirs)
-	behind, behindErr := l.s.Repo.Contains(l.theirs, l.ours)
-	if err := cmp.Or(err, aheadErr, behindErr); err != nil {
+	if err != nil {
 		return err
 	}
-	agree := func(tip git.OID) {
-		l.pushed = append(l.pushed, func() error { return l.s.Repo.SetRef(agreedRef, tip) })
+	sides, err := l.compare(agreed)
+	if err != nil {
+		return err
 	}
-	switch {
-	case l.ours == l.theirs:
-		agree(l.ours)
-	case l.empty(l.m, l.ours) && (l.theirs == "" || ahead || l.ours != "" && l.empty(l.m, l.theirs)):
-	case theirsDead, l.theirs == "", ahead, !behind && !l.empty(l.m, l.ours) && (agreed == l.theirs || l.empty(l.m, l.theirs)):
-		agree(l.ours)
+	sides.theirsDead = theirsDead
+	agreeOnOurs := func() error { return l.s.Repo.SetRef(agreedRef, l.ours) }
+	switch sides.decide() {
+	case agree:
+		l.pushed = append(l.pushed, agreeOnOurs)
+	case send:
+		l.pushed = append(l.pushed, agreeOnOurs)
 		return l.pushIf(true, l.ours)
-	case behind, l.empty(l.m, l.ours), agreed == l.ours:
-		moved, err := workspace.Follow(l.s, l.m, l.wp, l.ws, l.theirs)
-		if moved {
-			add(&l.Fetched, l.ws.Branch)
-			return l.s.Repo.SetRef(agreedRef, l.theirs)
-		}
-		l.s.Note(fault.Warn(fault.LaneDiverged, "%s is behind %s, and is left as it is because %s is in use; commit there, and sync again", l.ws.Branch, l.remote.Name, l.ws.Path))
-		return err
-	default:
+	case follow:
+		return l.follow(agreedRef, sides)
+	case diverged:
+		l.leftOut = true
 		l.s.Note(fault.Warn(fault.LaneDiverged, "%s has different commits here and on %s, and both are left as they are; to join them, run: %s",
 			l.ws.Branch, l.remote.Name, l.ws.Git("merge", strings.TrimPrefix(l.theirLanes(), "refs/")+l.ws.Branch)))
 	}
 	return nil
+}
+
+// compare gathers what the two tips have of each other, and of the one that was last agreed on.
+func (l *lane) compare(agreed git.OID) (m meeting, err error) {
+	m = meeting{ours: l.side(l.ours, agreed), theirs: l.side(l.theirs, agreed), same: l.ours == l.theirs}
+	if m.ours.hasOther, err = l.s.Repo.Contains(l.ours, l.theirs); err != nil {
+		return m, err
+	}
+	if m.theirs.hasOther, err = l.s.Repo.Contains(l.theirs, l.ours); err != nil {
+		return m, err
+	}
+	// A branch that was deleted here and made again from the target has dropped nothing.
+	if m.ours.empty && !slices.Contains(l.s.Repo.Reflog(git.BranchRef(l.ws.Branch)), agreed) {
+		m.ours.dropped = false
+	}
+	return m, nil
+}
+
+func (l *lane) side(tip, agreed git.OID) side {
+	hasAgreed, err := l.s.Repo.Contains(tip, agreed)
+	return side{
+		exists:    tip != "",
+		empty:     l.empty(l.m, tip),
+		unchanged: tip == agreed,
+		dropped:   tip != "" && err == nil && !hasAgreed && !l.empty(l.m, agreed),
+	}
+}
+
+// follow moves our lane to their tip. What that drops is kept and named.
+func (l *lane) follow(agreedRef string, sides meeting) error {
+	dropsCommits := !sides.theirs.hasOther && !sides.ours.empty
+	if dropsCommits {
+		if _, err := l.s.Update(l.m, "", func(tx *store.Tx) error { return tx.Keep(l.ours) }); err != nil {
+			return err
+		}
+	}
+	moved, err := workspace.Follow(l.s, l.m, l.wp, l.ws, l.theirs)
+	if !moved {
+		l.leftOut = true
+		l.s.Note(fault.Warn(fault.LaneDiverged, "%s is behind %s, and is left as it is because %s is in use; commit there, and sync again", l.ws.Branch, l.remote.Name, l.ws.Path))
+		return err
+	}
+	if dropsCommits {
+		l.s.Note(fault.Warn(fault.WorkSaved, "%s was reset or rebased in another clone; what it had here is kept as commit %s", l.ws.Branch, l.ours.Short()))
+	}
+	add(&l.Fetched, l.ws.Branch)
+	return l.s.Repo.SetRef(agreedRef, l.theirs)
 }
 
 // pushIf plans to give the remote's branch a new tip, or with "" to delete it. What that drops is kept.

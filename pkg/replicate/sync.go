@@ -71,8 +71,7 @@ func Sync(s *store.Store, remote string) (*Result, error) {
 	if err := y.remote.Retry(y.round); err != nil {
 		return nil, err
 	}
-	diverged := func(w fault.Warning) bool { return w.Code == fault.LaneDiverged }
-	r := &Result{Remote: y.remote.Name, Complete: !y.leftOut && !slices.ContainsFunc(s.Noted(), diverged)}
+	r := &Result{Remote: y.remote.Name, Complete: !y.leftOut}
 	for _, id := range slices.Sorted(maps.Keys(y.exchanges)) {
 		if x := y.exchanges[id]; x.Received+x.Sent+len(x.Fetched)+len(x.Pushed)+len(x.Removed) > 0 {
 			r.Missions = append(r.Missions, x)

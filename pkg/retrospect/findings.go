@@ -2,7 +2,6 @@ package retrospect
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"path"
@@ -10,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -47,11 +46,10 @@ func draw(m *store.Mission, events []*status.Event) Record {
 		d.detours(wp, byWP[wp])
 		d.measure(those(byWP[wp], func(e *status.Event) bool { return e.Kind() == status.Transition }))
 	}
-	for _, e := range m.Records(merge.Conflicted) {
-		if c := (merge.Conflict{}); json.Unmarshal(e.Payload, &c) == nil {
-			f := d.add(&d.NotHelpful, "design", fmt.Sprintf("%s conflicted with %s in %s", c.WP, c.With, text.List(c.Paths)), "", e)
-			d.propose(f, "Bring the target into a lane before handing in a change to "+text.List(c.Paths)+".")
-		}
+	for _, conflict := range record.MergeConflicted.In(m) {
+		c := conflict.Value
+		f := d.add(&d.NotHelpful, "design", fmt.Sprintf("%s conflicted with %s in %s", c.WP, c.With, text.List(c.Paths)), "", conflict.Event)
+		d.propose(f, "Bring the target into a lane before handing in a change to "+text.List(c.Paths)+".")
 	}
 	for state, spent := range d.spent {
 		d.Minutes[string(state)] = math.Round(spent.Minutes()*10) / 10

@@ -10,12 +10,15 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // worker carries out one job, with a store of its own.
@@ -33,6 +36,7 @@ func (r *runner) do(ctx context.Context, job, last Job) Job {
 	var err error
 	if w.s, err = store.Open(r.root); err == nil {
 		defer w.s.Close()
+		w.s.Repo.SetContext(ctx)
 		if job.Role == review {
 			err = w.review()
 		} else {
@@ -58,13 +62,18 @@ func (w *worker) call(line, dir, token, promptFile, addition string) (o shell.Ou
 		return o, nil, nil, err
 	}
 	w.OutputFile = w.s.OutputFile(w.name.ID, fmt.Sprintf("run-%s/%s-%s-%d", w.began, w.WP, w.Role, w.Round))
-	env := append(git.Environ(), "KITTY_WP="+string(w.WP), "KITTY_CONTEXT="+token, "KITTY_PROMPT_FILE="+promptFile, "KITTY_MISSION="+w.name.Slug, "KITTY_AGENT="+w.sub.Agent)
+	env := append(git.Environ(), "KITTY_WP="+string(w.WP), "KITTY_CONTEXT="+token, "KITTY_PROMPT_FILE="+promptFile, "KITTY_MISSION="+w.name.Slug,
+		actor.NameVariable+"="+w.sub.Agent, actor.RoleVariable+"="+w.sub.Role)
 	if o, err = (shell.Command{Line: line, Dir: dir, Env: env, Stdin: bytes.NewReader(prompt), Limit: w.Limit, OutputFile: w.OutputFile}).Run(w.ctx); err != nil {
 		return o, nil, nil, err
 	}
-	w.s.Refresh()
 	m, wp, err = w.sub.FindWP(w.s)
 	return o, m, wp, err
+}
+
+func (w *worker) actAs(who actor.Actor) {
+	w.sub.Agent = string(who.Name)
+	w.sub.Role = string(who.Role)
 }
 
 func (w *worker) failure(who string, o shell.Outcome) error {
@@ -72,7 +81,7 @@ func (w *worker) failure(who string, o shell.Outcome) error {
 }
 
 func (w *worker) implement(last Job) error {
-	w.sub.Agent = string(w.implementer)
+	w.actAs(w.implementer)
 	started, err := workflow.Implement(w.ctx, w.s, workflow.ImplementRequest{Subject: w.sub, NotBulkEdit: w.NotBulkEdit})
 	if err != nil {
 		return err
@@ -86,6 +95,8 @@ func (w *worker) implement(last Job) error {
 		return err
 	}
 	switch st := m.Of(wp); {
+	case w.implementer.IsShutOut(st): // it was taken over meanwhile, and what is in the lane is the new holder's
+		return ruling.MayWrite(m, wp, w.implementer, false)
 	case st.State.UnderReview(), st.State.Satisfies():
 	case st.State != status.InProgress:
 		return fmt.Errorf("the implementer moved it to %s: %s", st.State, cmp.Or(st.BlockedBy, "it gave no reason"))
@@ -114,7 +125,7 @@ func (w *worker) handIn(wp *plan.WP) error {
 }
 
 func (w *worker) review() error {
-	w.sub.Agent = string(w.reviewer)
+	w.actAs(w.reviewer)
 	begun, err := workflow.Review(w.ctx, w.s, workflow.ReviewRequest{Subject: w.sub})
 	if err != nil {
 		return err
@@ -123,7 +134,10 @@ func (w *worker) review() error {
 	if err != nil {
 		return err
 	}
-	verdict := workflow.ReviewRequest{Subject: w.sub}
+	if err := w.noteReviewersCommits(m, wp, begun.Commit); err != nil {
+		return err
+	}
+	verdict := workflow.ReviewRequest{Subject: w.sub, Commit: string(begun.Commit)}
 	switch st := m.Of(wp); {
 	case st.State.Satisfies():
 		w.Outcome = approved
@@ -143,4 +157,19 @@ func (w *worker) review() error {
 	}
 	_, err = workflow.Review(w.ctx, w.s, verdict)
 	return err
+}
+
+// noteReviewersCommits makes the reviewer one of the work's authors if the work has
+// moved on during its review. The commit hook does so too, but can be skipped.
+func (w *worker) noteReviewersCommits(m *store.Mission, wp *plan.WP, shown git.OID) error {
+	change, err := workspace.Current(w.s, m, wp)
+	if err != nil || change.Tip == shown {
+		return err
+	}
+	st := m.Of(wp)
+	holderWentOn := st.HandIn != nil && st.HandIn.By == st.Agent && git.OID(st.HandIn.Commit) == change.Tip
+	if holderWentOn {
+		return nil
+	}
+	return ruling.Wrote(m, wp, w.reviewer)
 }

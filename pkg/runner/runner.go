@@ -5,16 +5,18 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -75,7 +77,7 @@ type runner struct {
 	Request
 	root                  string
 	name                  store.Name
-	implementer, reviewer status.Actor
+	implementer, reviewer actor.Actor
 	// began names this run's output files.
 	began string
 	// running and last hold each work package's present job, and its latest that ended.
@@ -92,7 +94,7 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if err := cmp.Or(m.Workable(), m.NeedTarget(), r.configure(s, m)); err != nil {
 		return nil, err
 	}
-	release, err := lock.Acquire(s.Repo.CommonDir, "run-"+m.ID, time.Second)
+	release, err := lock.Wait(ctx, s.Repo.CommonDir, "run-"+m.ID, time.Second)
 	if err != nil {
 		return nil, err
 	}
@@ -135,38 +137,44 @@ func (r *runner) configure(s *store.Store, m *store.Mission) error {
 		err = files.Write(s.Repo.CommonDir, places.CloneID, id)
 	}
 	base := cmp.Or(r.Agent, "run-"+string(id))
-	r.implementer, r.reviewer = status.Actor(base+"-implementer"), status.Actor(base+"-reviewer")
+	r.implementer = actor.Actor{Name: status.Actor(base + "-implementer"), Named: true, Role: actor.Implementer}
+	r.reviewer = actor.Actor{Name: status.Actor(base + "-reviewer"), Named: true, Role: actor.Reviewer}
 	return err
 }
 
-// fill starts jobs until the slots are full: reviews first, since they unblock the most.
+// fill starts jobs until the slots are full, from the reviewer's agenda and then the implementer's.
 func (r *runner) fill(ctx context.Context, s *store.Store, ended chan<- Job) error {
 	m, err := s.Read(r.name)
 	if err != nil {
 		return err
 	}
-	var reviews, resumed []*plan.WP
-	for _, wp := range m.Plan.Order() {
-		switch st := m.Of(wp); {
-		case st.State == status.ForReview, st.State == status.InReview && st.Actor == r.reviewer:
-			reviews = append(reviews, wp)
-		case (st.State == status.Claimed || st.State == status.InProgress) && (st.Agent == r.implementer || !st.Exclusive):
-			resumed = append(resumed, wp)
+	now, err := situation.Of(m)
+	if err != nil {
+		return err
+	}
+	for _, action := range now.Agenda(r.reviewer) {
+		if action.IsReview() {
+			r.launch(ctx, action.WP, Job{Role: review, Round: max(r.last[action.WP.Code].Round, 1)}, ended)
 		}
 	}
-	for i, wp := range slices.Concat(reviews, resumed, m.Plan.Startable(m.Board)) {
-		last := r.last[wp.Code]
-		job := Job{WP: wp.Code, Role: review, Round: max(last.Round, 1), lane: wp.Lane}
-		if i >= len(reviews) {
-			job.Role, job.Round = implement, last.Round+1
-		}
-		if len(r.running) < r.Jobs && !r.occupied(wp) && last.Outcome != failed && job.Round <= r.Rounds {
-			r.running[wp.Code] = job
-			r.Observe(job)
-			go func() { ended <- r.do(ctx, job, last) }()
+	for _, action := range now.Agenda(r.implementer) {
+		if action.IsWork() {
+			r.launch(ctx, action.WP, Job{Role: implement, Round: r.last[action.WP.Code].Round + 1}, ended)
 		}
 	}
 	return nil
+}
+
+// launch starts a job, if there is a slot for it and the work has not failed or used up its rounds.
+func (r *runner) launch(ctx context.Context, wp *plan.WP, job Job, ended chan<- Job) {
+	last := r.last[wp.Code]
+	if len(r.running) >= r.Jobs || r.occupied(wp) || last.Outcome == failed || job.Round > r.Rounds {
+		return
+	}
+	job.WP, job.lane = wp.Code, wp.Lane
+	r.running[wp.Code] = job
+	r.Observe(job)
+	go func() { ended <- r.do(ctx, job, last) }()
 }
 
 func (r *runner) occupied(wp *plan.WP) bool {
@@ -179,20 +187,20 @@ func (r *runner) occupied(wp *plan.WP) bool {
 }
 
 func (r *runner) conclude(ctx context.Context, s *store.Store, result *Result) error {
-	s.Refresh()
 	m, err := s.Read(r.name)
 	if err != nil {
 		return err
 	}
+	now, err := situation.Of(m)
+	if err != nil {
+		return err
+	}
 	var why []string
-	for _, wp := range m.Plan.Unfinished(m.Board) {
-		reason := string(wp.Code) + " is " + string(m.Of(wp).State)
-		if last := r.last[wp.Code]; last.Outcome == failed {
-			reason += ": " + last.Detail
-		} else if last.Round == r.Rounds {
-			reason += " after " + text.Count(r.Rounds, "round") + ": " + text.Line(last.Detail)
+	for _, wp := range m.Plan.Order() {
+		if reason := r.whyUnfinished(now, wp); reason != "" {
+			result.Unfinished = append(result.Unfinished, wp.Code)
+			why = append(why, reason)
 		}
-		result.Unfinished, why = append(result.Unfinished, wp.Code), append(why, reason)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -206,8 +214,27 @@ func (r *runner) conclude(ctx context.Context, s *store.Store, result *Result) e
 		} else {
 			result.Merged = merged.Merged
 		}
-	case m.Open():
-		result.Next = m.Command("merge")
+	default:
+		result.Next = situation.NextCommand(m, nil, actor.Actor{})
 	}
 	return nil
+}
+
+// whyUnfinished says what keeps a work package from landing, or returns "".
+func (r *runner) whyUnfinished(now agenda.Situation, wp *plan.WP) string {
+	state, last := now.Board.Of(wp.Code).State, r.last[wp.Code]
+	reason := string(wp.Code) + " is " + string(state)
+	switch {
+	case now.IsTakenOut(wp):
+		return reason + ", but is no longer in the target; whether it lands again is for a person to say"
+	case state.Satisfies(), state == status.Canceled:
+		return ""
+	case last.Outcome == failed:
+		return reason + ": " + last.Detail
+	case state.UnderReview() && !now.MayApprove(wp, r.reviewer):
+		return reason + ": the reviewer wrote some of it, and review.independent asks for somebody else to approve it"
+	case last.Round == r.Rounds:
+		return reason + " after " + text.Count(r.Rounds, "round") + ": " + text.Line(last.Detail)
+	}
+	return reason
 }

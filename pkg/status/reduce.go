@@ -10,6 +10,9 @@ import (
 // latest one says which code each work package has.
 const PlanPinned = "PlanPinned"
 
+// WorkAuthored is the type of the record that makes its actor one of a work package's authors.
+const WorkAuthored = "WorkAuthored"
+
 // Board is what a log adds up to. It survives a round trip through JSON.
 type Board struct {
 	// Standings is keyed by ID, or by code for a work package that has none.
@@ -53,9 +56,13 @@ func (b *Board) Apply(e *Event) {
 		b.standing(e).transition(e)
 	case e.kind == Annotation:
 		b.standing(e).annotate(e.Delta)
+	case e.kind == Record && e.Type == WorkAuthored && e.Code != "":
+		b.standing(e).addAuthor(e.Actor)
 	default:
 		b.pin(e)
+		return
 	}
+	b.standing(e).ActiveAt = e.At
 }
 
 // Of returns the standing of the work package that has this code now. One

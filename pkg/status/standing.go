@@ -14,7 +14,11 @@ type Standing struct {
 	EventID    string `json:"last_event_id,omitempty"`
 	ForceCount int    `json:"force_count"`
 
-	// Agent holds the claim, or held it last. Authors is everyone who has.
+	// ActiveAt is when anything was last recorded of the work.
+	ActiveAt string `json:"active_at,omitempty"`
+
+	// Agent holds the claim, or held it last. Authors is everyone who has, or who
+	// has written some of the change without holding it.
 	Agent     Actor   `json:"agent,omitempty"`
 	Authors   []Actor `json:"authors,omitempty"`
 	ClaimedAt string  `json:"claimed_at,omitempty"`
@@ -53,6 +57,8 @@ type Revision struct {
 	By     Actor  `json:"by,omitempty"`
 	At     string `json:"at,omitempty"`
 	Note   string `json:"note,omitempty"`
+	// Forced is set if it overrode the rules.
+	Forced bool `json:"forced,omitempty"`
 }
 
 // Reviewed returns the revision that was approved, or else the one that was handed in, or else an empty one.
@@ -122,14 +128,20 @@ func (s *Standing) claim(e *Event) {
 			s.Agent = cmp.Or(agent, s.Agent, e.Actor)
 		}
 	}
-	if e.To == InProgress && !e.Rejects() && s.Agent != "" && !slices.Contains(s.Authors, s.Agent) {
-		s.Authors = append(s.Authors, s.Agent)
+	if e.To == InProgress && !e.Rejects() {
+		s.addAuthor(s.Agent)
+	}
+}
+
+func (s *Standing) addAuthor(author Actor) {
+	if author != "" && !slices.Contains(s.Authors, author) {
+		s.Authors = append(s.Authors, author)
 	}
 }
 
 func (s *Standing) review(e *Event) {
 	git := cmp.Or(e.Git, &Git{})
-	revision := &Revision{Commit: git.Commit, Base: git.Base, By: e.Actor, At: e.At, Note: e.Reason}
+	revision := &Revision{Commit: git.Commit, Base: git.Base, By: e.Actor, At: e.At, Note: e.Reason, Forced: e.Overrides()}
 	verdict := e.Verdict
 	if verdict == nil && e.Evidence != nil {
 		verdict = &e.Evidence.Review
@@ -149,7 +161,7 @@ func (s *Standing) review(e *Event) {
 		if s.Approval == nil && verdict != nil && verdict.Verdict == VerdictApproved {
 			s.Approval, s.Rejection = revision, nil
 		}
-		s.Landing = &Revision{Commit: git.Landed, By: e.Actor, At: e.At, Note: git.Proof}
+		s.Landing = &Revision{Commit: git.Landed, By: e.Actor, At: e.At, Note: git.Proof, Forced: e.Overrides()}
 	case e.Rejects():
 		revision.Note = cmp.Or(e.Reason, e.ReviewRef)
 		s.Rejection = revision

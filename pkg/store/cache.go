@@ -1,25 +1,20 @@
 package store
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/segmentio/encoding/json" // reads the cache in a third of the time that encoding/json takes
 	"golang.org/x/sys/unix"
 
-	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/cache"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 )
 
 // cacheVersion must change whenever the same inputs would give another State.
-const cacheVersion = 3
+const cacheVersion = 4
 
 // cacheKey names all that the state is computed from. A cache is therefore never
 // stale: it is either for these inputs, or it is not used. The key is "" if the
@@ -59,28 +54,10 @@ func (f *Folder) identify(w io.Writer) (settled bool) {
 	return err == nil
 }
 
-func (s *Store) cacheFile(name string) string {
-	return filepath.Join(s.Repo.CommonDir, places.Cache, name)
-}
-
-func cacheHeader(key string, body []byte) string {
-	return fmt.Sprintf("%s %08x", key, crc32.ChecksumIEEE(body))
-}
-
 func (s *Store) readCache(name, key string, value any) bool {
-	data, _ := os.ReadFile(s.cacheFile(name)) // any failure is a miss
-	header, body, _ := bytes.Cut(data, []byte("\n"))
-	return key != "" && string(header) == cacheHeader(key, body) && json.Unmarshal(body, value) == nil
+	return cache.File{CommonDir: s.Repo.CommonDir, Name: name, Key: key}.Read(value)
 }
 
-// writeCache never fails: the repository may be read-only, and a file that two
-// writers or a crash have torn does not match its checksum.
 func (s *Store) writeCache(name, key string, value any) {
-	if key == "" {
-		return
-	}
-	body, err := json.Marshal(value)
-	if err == nil && os.MkdirAll(filepath.Dir(s.cacheFile(name)), 0o777) == nil {
-		_ = os.WriteFile(s.cacheFile(name), append([]byte(cacheHeader(key, body)+"\n"), body...), 0o666)
-	}
+	cache.File{CommonDir: s.Repo.CommonDir, Name: name, Key: key}.Write(value)
 }

@@ -59,6 +59,15 @@ type State struct {
 // Name returns what identifies the mission.
 func (m *Mission) Name() Name { return Name{m.Slug, m.ID} }
 
+// Store returns the store that the mission was read from.
+func (m *Mission) Store() *Store { return m.store }
+
+// HasLanded reports whether the target holds a commit. That is only evidence of a
+// landing, since the commit may have been reverted.
+func (m *Mission) HasLanded(commit git.OID) (bool, error) {
+	return m.store.Repo.Contains(m.Tip, commit)
+}
+
 // Of returns a work package's standing.
 func (m *Mission) Of(wp *plan.WP) *status.Standing { return m.Board.Of(wp.Code) }
 
@@ -69,7 +78,13 @@ func (m *Mission) Open() bool {
 
 // Records returns the records of the given types, in order.
 func (m *Mission) Records(types ...string) []*status.Event {
-	events, _ := status.Parse([]byte(strings.Join(m.Notices, "\n"))) // they were parsed once before
+	var lines []string
+	for _, line := range m.Notices {
+		if slices.ContainsFunc(types, func(name string) bool { return strings.Contains(line, name) }) { // parsing costs more
+			lines = append(lines, line)
+		}
+	}
+	events, _ := status.Parse([]byte(strings.Join(lines, "\n"))) // they were parsed once before
 	return slices.DeleteFunc(events, func(e *status.Event) bool { return !slices.Contains(types, e.Type) })
 }
 

@@ -71,8 +71,8 @@ func (m *mission) plan() error {
 	if err != nil {
 		return err
 	}
-	events, damage := status.Parse(tracked)
-	more, _ := status.Parse(m.elsewhere) // a read of the mission reports its damage
+	events, damage := status.ReadCopy(nil, tracked)
+	more, _ := status.ReadCopy(nil, m.elsewhere) // a read of the mission reports its damage
 	m.log = append(events, more...)
 	m.board = status.Reduce(m.log)
 	if err := m.findWPs(); err != nil || m.pinned || m.board.IDs != nil {
@@ -94,7 +94,7 @@ func (m *mission) plan() error {
 			err = cmp.Or(err, m.set.Remove(m.path(wp.from)))
 		}
 	}
-	if m.added = status.Missing(events, m.added); len(m.added) > 0 {
+	if m.added = status.MissingFrom(tracked, m.added); len(m.added) > 0 {
 		err = cmp.Or(err, m.set.Write(m.path(plan.LogFile), plan.AppendLog(tracked, m.added)))
 	}
 	if tasks := content[plan.TasksFile]; tasks != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -16,28 +17,46 @@ type Canceled struct {
 	fault.Notes
 }
 
-// Cancel cancels all of a mission's unfinished work, saves what is in its
-// lanes, and removes them. What has landed stays.
+// CancelRequest asks for a whole mission to be given up.
+type CancelRequest struct {
+	Subject
+	Note string `json:"note,omitempty"`
+	// Force lets a named agent cancel work that others hold.
+	Force bool `json:"force,omitempty"`
+}
+
+// Cancel is CancelMission, without force.
 func Cancel(s *store.Store, sub Subject, note string) (*Canceled, error) {
-	m, err := sub.FindMission(s)
+	return CancelMission(s, CancelRequest{Subject: sub, Note: note})
+}
+
+// CancelMission cancels all of a mission's unfinished work, saves what is in its
+// lanes, and removes them. What has landed stays.
+func CancelMission(s *store.Store, req CancelRequest) (*Canceled, error) {
+	m, err := req.FindMission(s)
 	if err != nil {
 		return nil, err
 	}
-	actor, err := s.Actor(sub.Agent)
-	if err = cmp.Or(m.Workable(), err); err != nil {
+	if err := m.Workable(); err != nil {
+		return nil, err
+	}
+	who, err := req.actor(s)
+	if err != nil {
 		return nil, err
 	}
 	r := &Canceled{Mission: m.Slug}
-	m, err = s.Update(m, actor, func(tx *store.Tx) error {
+	m, err = s.Update(m, who.Name, func(tx *store.Tx) error {
 		r.WPs = nil
 		for _, wp := range tx.Plan.WPs {
-			if !tx.Of(wp).State.Final() {
-				mv := &mover{s: s, tx: tx, wp: wp, note: cmp.Or(note, "the mission was canceled")}
-				if err := mv.step(status.Canceled); err != nil {
-					return err
-				}
-				r.WPs = append(r.WPs, wp.Code)
+			if tx.Of(wp).State.Final() {
+				continue
 			}
+			cancel := moves.Request{WP: wp, Actor: who, To: status.Canceled, Note: cmp.Or(req.Note, "the mission was canceled")}
+			cancel.Force = req.Force && who.IsShutOut(tx.Of(wp))
+			if _, err := decide(tx, question{Request: cancel}); err != nil {
+				return err
+			}
+			r.WPs = append(r.WPs, wp.Code)
 		}
 		return nil
 	})

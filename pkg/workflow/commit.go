@@ -6,6 +6,11 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -17,6 +22,7 @@ import (
 type CommitRequest struct {
 	Subject
 	Message string `json:"message"`
+	Force   bool   `json:"force,omitempty" jsonschema:"commit to work that another agent holds, on the record"`
 }
 
 // Committed is a commit of a work package's own files.
@@ -24,6 +30,7 @@ type Committed struct {
 	About
 	Commit git.OID  `json:"commit"`
 	Paths  []string `json:"paths"`
+	Next   string   `json:"next_command"`
 	fault.Notes
 }
 
@@ -37,16 +44,17 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if st := m.Of(wp); st.State != status.InProgress && !st.State.UnderReview() || st.Start == nil {
+	who := situation.Named(req.Agent, actor.Role(req.Role))
+	if err := ruling.MayWrite(m, wp, who, req.Force); err != nil {
+		return nil, err
+	}
+	st := m.Of(wp)
+	isUnderWay := st.State == status.InProgress || st.State.UnderReview()
+	if !isUnderWay || st.Start == nil {
 		return nil, refuse(fault.IllegalTransition, wp, "%s is %s, and only work that has been started with implement can commit", wp.Code, st.State).
-			Try(cmp.Or(NextStep(m, wp), m.Command("status")))
+			Try(cmp.Or(situation.NextCommand(m, wp, who), m.Command("status")))
 	}
-	var release func()
-	if wp.IsPlanning() {
-		release, err = s.Lock(project.CheckoutLock)
-	} else {
-		release, err = workspace.LockLane(s, m, wp)
-	}
+	release, err := workspace.LockLane(s, m, wp)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +67,10 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	if ws.Worktree == nil && wp.IsPlanning() {
 		return nil, workspace.NotCheckedOut(s, m.Plan.Target, "planning work is committed there")
 	}
-	r := &Committed{About: About{m.Slug, wp.Code}}
+	r := &Committed{About: About{m.Slug, wp.Code}, Next: m.Command("status")}
+	if !who.Named || !who.IsShutOut(st) {
+		r.Next = spell.Command(m, agenda.Action{Kind: agenda.HandIn, WP: wp}, who)
+	}
 	if r.Paths, err = ws.DirtyOwned(m, wp, policy.Ownership.Shared); err != nil {
 		return nil, err
 	}
@@ -70,6 +81,16 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	}
 	if err := ws.Usable(); err != nil {
 		return nil, err
+	}
+	if err := ruling.Write(m, wp, who, req.Force); err != nil {
+		return nil, err
+	}
+	if wp.IsPlanning() {
+		releaseCheckout, err := s.Lock(project.CheckoutLock)
+		if err != nil {
+			return nil, err
+		}
+		defer releaseCheckout()
 	}
 	r.Commit, err = ws.Worktree.CommitPaths(workspace.WithTrailers(req.Message, m, wp), r.Paths)
 	return r, err

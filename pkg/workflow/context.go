@@ -67,7 +67,7 @@ func Resolve(s *store.Store, sub Subject) (*Context, error) {
 		Token: token, ProjectUUID: policy.Project.UUID, FeatureSlug: m.Slug, WPID: wp.Code, Title: wp.Title, Target: m.Plan.Target,
 		Repo: s.Root, Ref: ws.Branch, Surface: wp.Surface, Owned: wp.Patterns(m.Board), Mode: wp.Mode, ModeSource: modeSource(wp),
 		Lane: laneOf(wp), State: m.Of(wp).State, Workspace: ws.Path, File: filepath.Join(m.Dir(), wp.File), Dir: m.Dir(),
-		Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, identity(token, status.Actor(sub.Agent))),
+		Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, identity(token, sub.given())),
 	}
 	if len(wp.Dependencies) > 0 {
 		c.DependencyMode = "chained"

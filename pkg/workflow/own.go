@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -16,6 +17,7 @@ type OwnRequest struct {
 	Subject
 	Patterns []string `json:"patterns" jsonschema:"relative to the repository's root"`
 	Note     string   `json:"note,omitempty"`
+	Force    bool     `json:"force,omitempty" jsonschema:"widen work that another agent holds, on the record"`
 }
 
 // Widened is a work package's manifest after own add.
@@ -28,12 +30,17 @@ type Widened struct {
 
 // Own widens a manifest mid-flight, with finalize's checks, on the record.
 func Own(s *store.Store, req OwnRequest) (*Widened, error) {
+	who, err := req.actor(s)
+	if err != nil {
+		return nil, err
+	}
 	r := &Widened{}
 	var gained plan.Holding
 	var tree *targetTree
 	m, wp, err := req.update(s, func(tx *store.Tx, wp *plan.WP) error {
-		if state := tx.Of(wp).State; state.Final() {
-			return refuse(fault.IllegalTransition, wp, "%s is %s, and can own nothing more", wp.Code, state).Try(tx.Command("status"))
+		widen := moves.Request{Verb: moves.Widen, WP: wp, Actor: who, Force: req.Force}
+		if _, err := decide(tx, question{Request: widen}); err != nil {
+			return err
 		}
 		policy, err := s.Policy(tx.Plan.Target)
 		if err != nil {

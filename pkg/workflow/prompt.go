@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -76,7 +77,7 @@ func ReviewPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Ac
 	if err != nil {
 		return nil, "", err
 	}
-	change, err := workspace.Current(s, m, wp)
+	change, err := changeUnderReview(m, wp)
 	if err != nil {
 		return nil, "", err
 	}
@@ -104,7 +105,7 @@ func ReviewPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Ac
 		w.Note = h.Note
 	}
 	w.Finish = []string{
-		"git kitty review --approve " + w.Identity,
+		text.Command(append([]string{"git", "kitty", "review", "--approve"}, spell.CommitFlag(string(change.Tip))...)...) + " " + w.Identity,
 		`git kitty review --reject --note "WHAT MUST CHANGE" ` + w.Identity,
 	}
 	prompt, err = playbook.Builtin(m.Root(), m.Plan.Type).Prompt("review", brief)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -30,7 +31,7 @@ func Graph(s *store.Store, sel binding.Selector) (*Topology, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := draw(s, m, 0)
+	b, err := draw(m, actor.Actor{}, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -4,12 +4,10 @@
 package workflow
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -18,7 +16,9 @@ import (
 // Subject says what a request is about, and who makes it.
 type Subject struct {
 	binding.Selector
-	Agent string `json:"agent,omitempty" jsonschema:"who is acting; git's user.name if empty"`
+	Agent string `json:"agent,omitempty" jsonschema:"who is acting; if empty, KITTY_AGENT or else git's user.name"`
+	// Role is the one that run has given the agent. If it is empty, KITTY_ROLE says.
+	Role string `json:"-"`
 }
 
 // About heads the result of an operation on one work package.
@@ -57,62 +57,15 @@ func refuse(code fault.Code, wp *plan.WP, format string, args ...any) *fault.Err
 
 // NextStep returns the command that takes a work package, or its mission, on from here.
 func NextStep(m *store.Mission, wp *plan.WP) string {
-	if wp != nil {
-		switch code, st := string(wp.Code), m.Of(wp); {
-		case st.State == status.InProgress && st.Start != nil && !st.JustRejected():
-			return m.Command("move", code, "--to", string(status.ForReview))
-		case st.State == status.Claimed, st.State == status.InProgress:
-			return m.Command("implement", code, "--agent", string(cmp.Or(st.Agent, st.Actor)))
-		case st.State == status.ForReview:
-			return m.Command("review", code)
-		case st.State == status.InReview:
-			return m.Command("review", code, "--approve", "--agent", string(st.Actor))
-		case st.State == status.Blocked:
-			return m.Command("move", code, "--to", string(status.InProgress))
-		case m.Plan.Ready(wp, m.Board):
-			return m.Command("implement", code)
-		}
-	}
-	return missionStep(m)
+	return situation.NextCommand(m, wp, actor.Actor{})
 }
 
-// nextStep is NextStep for the one who made a request. Were their name left out, git's user.name would stand in.
-func (sub Subject) nextStep(m *store.Mission, wp *plan.WP) string {
-	next := NextStep(m, wp)
-	if next == "" || strings.Contains(next, " --agent ") {
-		return next
-	}
-	return next + sub.agentFlag()
+func (sub Subject) actor(s *store.Store) (actor.Actor, error) {
+	return situation.Actor(s, sub.Agent, actor.Role(sub.Role))
 }
 
-func missionStep(m *store.Mission) string {
-	if err := m.Workable(); err != nil {
-		return fault.From(err).Hint
-	}
-	if ready := m.Plan.Startable(m.Board); len(ready) > 0 {
-		return NextStep(m, ready[0])
-	}
-	for _, state := range []status.State{status.ForReview, status.InReview, status.InProgress, status.Claimed, status.Blocked} {
-		for _, wp := range m.Plan.WPs {
-			if m.Of(wp).State == state {
-				return NextStep(m, wp)
-			}
-		}
-	}
-	for _, wp := range m.Plan.WPs {
-		if m.Of(wp).State == status.Planned { // it waits for canceled work, so the plan must change
-			return m.Command("topology")
-		}
-	}
-	if m.Open() {
-		return m.Command("merge")
-	}
-	return ""
-}
+// given returns the name that the request or its environment gives, which printed commands repeat, or "".
+func (sub Subject) given() status.Actor { return situation.Named(sub.Agent, "").Name }
 
-func (sub Subject) agentFlag() string {
-	if sub.Agent == "" {
-		return ""
-	}
-	return " " + text.Command("--agent="+sub.Agent)
-}
+// missionStep is NextStep for the whole mission.
+func missionStep(m *store.Mission) string { return NextStep(m, nil) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -43,19 +44,37 @@ func Current(s *store.Store, m *store.Mission, wp *plan.WP) (*Change, error) {
 		return nil, err
 	}
 	st := m.Of(wp)
-	if r := st.Reviewed(); r.Commit != "" && st.State != status.InProgress {
-		behind, err := s.Repo.Contains(git.OID(r.Commit), ws.Tip)
-		if err != nil {
-			return nil, err
-		}
-		if ws.Tip == "" || behind && (ws.Worktree == nil || ws.Tip == git.OID(r.Commit)) || !s.Repo.Has(git.OID(r.Commit)) || st.State == status.Done || Successor(s, m, wp) != nil {
-			return Recorded(s, wp, r)
-		}
+	onRecord, err := isAsRecorded(m, wp, ws)
+	if err != nil {
+		return nil, err
 	}
-	if ws.Tip == "" || st.StartedAt == "" && len(startedMates(m, wp)) > 0 {
+	if onRecord {
+		return Recorded(s, wp, st.Reviewed())
+	}
+	laneIsAnothers := st.StartedAt == "" && len(startedMates(m, wp)) > 0
+	if ws.Tip == "" || laneIsAnothers {
 		return &Change{}, nil
 	}
 	return ChangeAt(s, m, wp, ws.Tip)
+}
+
+// isAsRecorded reports whether a work package's change is the one that was handed in, whatever its lane has.
+func isAsRecorded(m *store.Mission, wp *plan.WP, ws *Workspace) (bool, error) {
+	st, repo := m.Of(wp), m.Store().Repo
+	reviewed := git.OID(st.Reviewed().Commit)
+	switch {
+	case reviewed == "", st.State == status.InProgress:
+		return false, nil
+	case ws.Tip == reviewed, st.State == status.Done:
+		return true, nil
+	case ws.Tip == "", !repo.Has(reviewed): // it was written in another clone
+		return true, nil
+	case lanes.Successor(m, wp) != nil:
+		return true, nil
+	case ws.Worktree != nil: // somebody has worked on since
+		return false, nil
+	}
+	return repo.Contains(reviewed, ws.Tip) // this clone's copy of the lane is behind
 }
 
 // Recorded returns the change that was handed in or judged.
@@ -148,29 +167,6 @@ func writeBase(repo *git.Repo, f *fold, contested []string) (git.OID, error) {
 	return repo.WriteCommit(f.result, message, when, f.held...)
 }
 
-// anchors returns the commits of the target that the tips were built on: of the
-// branch as it is, of its upstream, and of the branch as it was when work began,
-// in case it has been rewritten since.
-func anchors(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]input, error) {
-	upstream, err := s.Repo.Upstream(m.Plan.Target)
-	if err != nil {
-		return nil, err
-	}
-	var all []input
-	for _, target := range []git.OID{m.Tip, upstream.Tip, git.OID(cmp.Or(m.Of(wp).Start, &status.Git{}).Onto)} {
-		for _, tip := range tips {
-			bases, err := s.Repo.MergeBases(tip, target)
-			if err != nil {
-				return nil, err
-			}
-			for _, base := range bases {
-				all = append(all, input{commit: base})
-			}
-		}
-	}
-	return all, nil
-}
-
 // takenIn returns the other work packages' changes that the tips hold. That is
 // the approved one where they have it, and else the one that implement brought
 // in: its work package may have been reopened or canceled, or the lane rebased.
@@ -180,44 +176,49 @@ func takenIn(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]i
 		return nil, err
 	}
 	var taken []input
-	holds := func(commit git.OID) bool {
-		in, containsErr := anyContains(s.Repo, tips, commit)
-		err = cmp.Or(err, containsErr)
-		return in
-	}
 	for _, r := range cmp.Or(m.Of(wp).Start, &status.Git{}).Inputs {
-		in := input{wp: r.WP, commit: git.OID(r.Commit), base: git.OID(r.Base)}
-		i := slices.IndexFunc(approved, func(a input) bool { return a.wp == r.WP })
-		if i >= 0 {
-			in.landed = approved[i].landed
+		var latest input
+		if i := slices.IndexFunc(approved, func(a input) bool { return a.wp == r.WP }); i >= 0 {
+			latest = approved[i]
 		}
-		dep := m.Plan.ByID(r.WP)
-		switch {
-		case i >= 0 && holds(approved[i].commit):
-			taken = append(taken, approved[i])
-		case holds(in.commit), dep != nil && m.Of(dep).State != status.Canceled && s.Repo.Has(in.commit):
-			taken = append(taken, in)
-		}
-	}
-	for _, in := range approved {
-		if in.base != "" {
-			if holds(in.commit) {
-				taken = append(taken, in)
-			}
-			continue
-		}
-		bases, err := s.Repo.MergeBases(tips[0], in.commit) // a branch of Spec Kitty's may have moved on
+		held, err := versionIn(m, tips, latest, recordedInput(r, latest))
 		if err != nil {
 			return nil, err
 		}
-		for _, base := range bases {
-			taken = append(taken, input{wp: in.wp, commit: base})
+		taken = append(taken, held...)
+	}
+	for _, in := range approved {
+		if in.base == "" { // a branch of Spec Kitty's, which may have moved on
+			bases, err := s.Repo.MergeBases(tips[0], in.commit)
+			if err != nil {
+				return nil, err
+			}
+			for _, base := range bases {
+				taken = append(taken, input{wp: in.wp, commit: base})
+			}
 		}
-		if holds(in.commit) {
+		held, err := in.isAncestorOf(s.Repo, tips)
+		if err != nil {
+			return nil, err
+		}
+		if held {
 			taken = append(taken, in)
 		}
 	}
-	return taken, err
+	return taken, nil
+}
+
+// versionIn returns whichever version of an input the tips hold, if either.
+func versionIn(m *store.Mission, tips []git.OID, latest, broughtIn input) ([]input, error) {
+	hasLatest, err := latest.isAncestorOf(m.Store().Repo, tips)
+	if err != nil || hasLatest {
+		return []input{latest}, err
+	}
+	hasIt, err := broughtIn.isIn(m, tips)
+	if err != nil || !hasIt {
+		return nil, err
+	}
+	return []input{broughtIn}, nil
 }
 
 // dropBookkeeping counts the records that Spec Kitty kept on its branches as part

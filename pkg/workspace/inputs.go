@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -16,6 +20,50 @@ type input struct {
 	commit, base git.OID
 	// landed is the commit of the target that holds it, if one does.
 	landed git.OID
+	// undone is set if its commits are in the target's history and its change is not
+	// in the target. Having those commits then says nothing about having the change.
+	undone bool
+}
+
+// isAncestorOf reports whether one of the tips has the input by its own commits.
+func (in input) isAncestorOf(repo *git.Repo, tips []git.OID) (bool, error) {
+	if in.undone {
+		return false, nil
+	}
+	return anyContains(repo, tips, in.commit)
+}
+
+// isIn reports whether a lane that the input was once brought into still has it: by
+// its own commits, or after a rebase by copies of them. A reset leaves it neither.
+func (in input) isIn(m *store.Mission, tips []git.OID) (bool, error) {
+	repo := m.Store().Repo
+	isAncestor, err := in.isAncestorOf(repo, tips)
+	if err != nil || isAncestor || !repo.Has(in.commit) || !repo.Has(in.base) {
+		return isAncestor, err
+	}
+	original, err := repo.Commit(in.commit)
+	if err != nil {
+		return false, err
+	}
+	change, err := history.Between(repo, in.base, in.commit)
+	if err != nil {
+		return false, err
+	}
+	commits, err := repo.Commits(tips[0], m.Tip)
+	if err != nil {
+		return false, err
+	}
+	for _, commit := range commits {
+		files, err := change.In(commit.ID)
+		if err != nil {
+			return false, err
+		}
+		// A copy whose conflicts were resolved has the change in other words.
+		if files.All() || (history.IsCopy(commit, original) && files.Missing == 0) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 func (in input) record() status.Input {
@@ -29,7 +77,7 @@ func inputs(s *store.Store, m *store.Mission, wp *plan.WP) ([]input, error) {
 	seen := map[*plan.WP]bool{wp: true}
 	var visit func(*plan.WP) error
 	visit = func(dependent *plan.WP) error {
-		for _, dep := range slices.Concat(m.Plan.Needs(dependent), predecessors(m, dependent)) {
+		for _, dep := range slices.Concat(m.Plan.Needs(dependent), lanes.Predecessors(m, dependent)) {
 			if seen[dep] {
 				continue
 			}
@@ -60,7 +108,9 @@ func approvedInput(s *store.Store, m *store.Mission, dep, dependent *plan.WP) (i
 	}
 	if r := st.Reviewed(); r.Commit != "" {
 		in.commit, in.base = git.OID(r.Commit), git.OID(r.Base)
-		return in, nil
+		var err error
+		in.undone, err = isUndone(m, dep, in.commit)
+		return in, err
 	}
 	// Spec Kitty approved a branch, and not a commit.
 	ws, err := Resolve(s, m, dep)
@@ -70,10 +120,23 @@ func approvedInput(s *store.Store, m *store.Mission, dep, dependent *plan.WP) (i
 	return in, err
 }
 
+// isUndone reports whether approved work is in the target's history, and yet has to land.
+func isUndone(m *store.Mission, wp *plan.WP, commit git.OID) (bool, error) {
+	if m.Of(wp).State != status.Approved {
+		return false, nil
+	}
+	inHistory, err := m.HasLanded(commit)
+	if err != nil || !inHistory {
+		return false, err
+	}
+	verdict, err := landed.Of(m, wp)
+	return verdict.State != landing.Landed, err
+}
+
 // Carried returns the work packages before wp in its lane that Spec Kitty
 // approved. No commit marks where their work ends, so it counts as part of wp's.
 func Carried(m *store.Mission, wp *plan.WP) []*plan.WP {
-	return slices.DeleteFunc(predecessors(m, wp), func(mate *plan.WP) bool {
+	return slices.DeleteFunc(lanes.Predecessors(m, wp), func(mate *plan.WP) bool {
 		st := m.Of(mate)
 		return st.State != status.Approved || st.Approval.Commit != ""
 	})
@@ -102,7 +165,16 @@ func (f *fold) covers(in input) (bool, error) {
 	if has, err := f.has(in.landed); has || err != nil {
 		return has, err
 	}
-	return f.has(in.commit)
+	has, err := f.has(in.commit)
+	if err != nil || !has || !in.undone {
+		return has, err
+	}
+	change, err := history.Between(f.repo, in.base, in.commit)
+	if err != nil {
+		return false, err
+	}
+	files, err := change.In(f.result)
+	return files.Missing == 0, err
 }
 
 // baseOf returns the base on which an input's change is applied.
@@ -158,4 +230,11 @@ func anyContains(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// recordedInput returns an input as it was brought in. approved is that work package's approved one, if it has any.
+func recordedInput(r status.Input, approved input) input {
+	in := input{wp: r.WP, commit: git.OID(r.Commit), base: git.OID(r.Base), landed: approved.landed}
+	in.undone = approved.undone && approved.commit == in.commit
+	return in
 }

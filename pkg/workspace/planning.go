@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -15,18 +16,16 @@ import (
 
 // The trailers that say which work package a commit came from.
 const (
-	missionTrailer   = "Kitty-Mission"
-	MissionIDTrailer = "Kitty-Mission-Id"
-	wpTrailer        = "Kitty-WP"
-	WPIDTrailer      = "Kitty-WP-Id"
+	MissionIDTrailer = trailer.MissionID
+	WPIDTrailer      = trailer.WPID
 )
 
 // WithTrailers returns a commit message that names a mission and, unless it is
 // nil, a work package, followed by any other trailers.
 func WithTrailers(message string, m *store.Mission, wp *plan.WP, others ...string) string {
-	lines := []string{missionTrailer + ": " + text.Line(m.Slug), MissionIDTrailer + ": " + m.ID}
+	lines := []string{trailer.Mission + ": " + text.Line(m.Slug), MissionIDTrailer + ": " + m.ID}
 	if wp != nil {
-		lines = append(lines, wpTrailer+": "+string(wp.Code), WPIDTrailer+": "+string(wp.ID))
+		lines = append(lines, trailer.WP+": "+string(wp.Code), WPIDTrailer+": "+string(wp.ID))
 	}
 	message = strings.TrimSpace(message)
 	gap := "\n\n"

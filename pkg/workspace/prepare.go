@@ -9,6 +9,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -17,9 +19,7 @@ import (
 
 // LockLane serialises changes to a lane's branch and worktree.
 func LockLane(s *store.Store, m *store.Mission, wp *plan.WP) (release func(), err error) {
-	release, err = s.Lock(m.ID + "-" + cmp.Or(string(wp.Lane), "planning"))
-	s.Refresh()
-	return release, err
+	return s.Lock(m.ID + "-" + cmp.Or(string(wp.Lane), "planning"))
 }
 
 // Prepare makes a work package's workspace ready, and returns it with a record
@@ -125,7 +125,7 @@ func (l *lane) startingPoint() (git.OID, error) {
 	if landed, err := l.s.Repo.Contains(l.m.Tip, l.Tip); landed || err != nil {
 		return l.m.Tip, cmp.Or(err, l.RequireClean())
 	}
-	before := predecessors(l.m, l.wp)
+	before := lanes.Predecessors(l.m, l.wp)
 	canceled := slices.ContainsFunc(l.m.Plan.InLane(l.wp.Lane), func(mate *plan.WP) bool { return l.m.Of(mate).State == status.Canceled })
 	if len(before) == 0 && !canceled {
 		return l.Tip, nil
@@ -145,8 +145,7 @@ func (l *lane) startingPoint() (git.OID, error) {
 
 // Stale is the error for a lane whose tip is not the commit that was reviewed.
 func Stale(m *store.Mission, wp *plan.WP, tip, reviewed git.OID) error {
-	return fault.New(fault.ApprovalStale, "%s is at %s, but what was reviewed is %s; review it again, or reset its branch to that", wp.Code, tip.Short(), reviewed.Short()).
-		With(fault.Details{WP: string(wp.Code)}).Try(m.Command("review", string(wp.Code)))
+	return moves.Stale(wp.Code, string(tip), string(reviewed)).Try(m.Command("review", string(wp.Code)))
 }
 
 // bringIn merges the inputs that a commit lacks, and records them in start. It
@@ -154,50 +153,60 @@ func Stale(m *store.Mission, wp *plan.WP, tip, reviewed git.OID) error {
 func (l *lane) bringIn(head git.OID, all []input, start *status.Git) (git.OID, *input, error) {
 	for _, in := range all {
 		f := newFold(l.s.Repo, head)
-		if landed, err := f.has(in.landed); err != nil {
+		lacks, err := l.lacks(f, &in, start)
+		if err != nil {
 			return "", nil, err
-		} else if landed {
+		}
+		if !lacks {
 			continue
 		}
-		if !l.s.Repo.Has(in.commit) {
-			return "", nil, missing(in.name, in.commit)
-		}
-		i := slices.IndexFunc(start.Inputs, func(r status.Input) bool { return r.WP == in.wp })
-		if i < 0 {
-			start.Inputs = append(start.Inputs, in.record())
-		} else {
-			// It was brought in before, and only what changed since is new.
-			earlier := git.OID(start.Inputs[i].Commit)
-			if start.Inputs[i] = in.record(); earlier == in.commit && l.Tip != "" {
-				continue
-			} else if has, _ := f.has(earlier); has {
-				in.base = earlier
-			}
-		}
-		if has, err := f.has(in.commit); err != nil {
+		if in.base, err = f.baseOf(in); err != nil {
 			return "", nil, err
-		} else if has {
-			continue
 		}
-		var conflicts []string
-		var err error
-		if in.base, err = f.baseOf(in); err == nil {
-			conflicts, err = f.add(in)
-		}
+		conflicts, err := f.add(in)
 		switch {
 		case err != nil:
+			return "", nil, err
 		case len(conflicts) > 0:
 			return head, &in, nil
 		case f.exact:
 			head = f.result
-		default:
-			head, err = l.s.Repo.CommitTree(f.result, l.mergeMessage(in), git.Person{}, head, in.commit)
+			continue
 		}
-		if err != nil {
+		if head, err = l.s.Repo.CommitTree(f.result, l.mergeMessage(in), git.Person{}, head, in.commit); err != nil {
 			return "", nil, err
 		}
 	}
 	return head, nil, nil
+}
+
+// lacks reports whether an input has to be merged into the lane, whose tip the
+// fold holds, and records it in start. If the lane has an earlier version of it,
+// that becomes the input's base, so that only what has changed since is merged.
+func (l *lane) lacks(f *fold, in *input, start *status.Git) (bool, error) {
+	asLanded, err := f.has(in.landed)
+	if err != nil || asLanded {
+		return false, err
+	}
+	if !l.s.Repo.Has(in.commit) {
+		return false, missing(in.name, in.commit)
+	}
+	i := slices.IndexFunc(start.Inputs, func(r status.Input) bool { return r.WP == in.wp })
+	if i < 0 {
+		start.Inputs = append(start.Inputs, in.record())
+	} else {
+		earlier := recordedInput(start.Inputs[i], *in)
+		start.Inputs[i] = in.record()
+		hasEarlier, err := earlier.isIn(l.m, f.held)
+		if err != nil || (hasEarlier && earlier.commit == in.commit) {
+			return false, err
+		}
+		if hasEarlier {
+			in.base = earlier.commit
+		}
+	}
+	covered, err := f.covers(*in)
+	return !covered, err
 }
 
 func (l *lane) mergeMessage(in input) string {

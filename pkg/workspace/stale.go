@@ -4,7 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -23,44 +24,42 @@ type Staleness struct {
 	Reason     *string  `json:"reason"`
 	Minutes    *float64 `json:"minutes_since_commit"`
 	LastCommit *string  `json:"last_commit_time"`
+	// IdleMinutes is for how long its holder has neither committed nor recorded anything.
+	IdleMinutes *float64 `json:"minutes_idle"`
 }
 
-// Staleness judges a work package by its newest commit. Planning work shares its
+// Staleness says whether a claim could be taken over. Planning work shares its
 // checkout with everything else, so commits there say nothing about it.
 func (ws *Workspace) Staleness(s *store.Store, m *store.Mission, wp *plan.WP, limit time.Duration) (Staleness, error) {
 	if wp.Mode == plan.Planning {
 		return Staleness{Status: NotApplicable, Reason: new("planning_artifact_repo_root_shared_workspace")}, nil
 	}
-	st := Staleness{Status: Fresh}
-	if m.Of(wp).State != status.InProgress || ws.Worktree == nil {
-		return st, nil
+	result := Staleness{Status: Fresh}
+	st := m.Of(wp)
+	inHand := st.State == status.Claimed || st.State == status.InProgress
+	bindsNobody := !st.Exclusive && ws.Worktree == nil // Spec Kitty's claim, of which nothing is here
+	if !inHand || bindsNobody {
+		return result, nil
 	}
-	last, err := ws.LastCommit(s, m, wp)
-	if err != nil || last.IsZero() {
-		return st, err
+	last, err := lanes.LastCommit(m, wp, ws.Tip)
+	if err != nil {
+		return result, err
 	}
-	age := max(s.Now().Sub(last), 0)
-	st.Minutes, st.LastCommit = new(math.Round(age.Minutes()*10)/10), new(last.UTC().Format(time.RFC3339))
-	if age > limit {
-		st.Status = Idle
+	if !last.IsZero() {
+		result.Minutes = inMinutes(max(s.Now().Sub(last), 0))
+		result.LastCommit = new(last.UTC().Format(time.RFC3339))
 	}
-	return st, nil
+	idle := lanes.Idle(m, wp, last)
+	result.IdleMinutes = inMinutes(idle)
+	if moves.IsStale(idle, limit) {
+		result.Status = Idle
+	}
+	return result, nil
 }
 
+func inMinutes(d time.Duration) *float64 { return new(math.Round(d.Minutes()*10) / 10) }
+
 // LastCommit returns when the work package last committed, or zero if it never has.
-func (ws *Workspace) LastCommit(s *store.Store, m *store.Mission, wp *plan.WP) (time.Time, error) {
-	start := m.Of(wp).Start
-	if wp.IsPlanning() || ws.Tip == "" || start != nil && git.OID(start.Commit) == ws.Tip {
-		return time.Time{}, nil
-	}
-	if start == nil {
-		if borrowed, err := s.Repo.Contains(m.Tip, ws.Tip); borrowed || err != nil {
-			return time.Time{}, err
-		}
-	}
-	commit, err := s.Repo.Commit(ws.Tip)
-	if err != nil {
-		return time.Time{}, err
-	}
-	return commit.Time, nil
+func (ws *Workspace) LastCommit(_ *store.Store, m *store.Mission, wp *plan.WP) (time.Time, error) {
+	return lanes.LastCommit(m, wp, ws.Tip)
 }

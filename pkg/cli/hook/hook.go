@@ -36,7 +36,7 @@ func run(name string, log *screen.Screen) int {
 		err = hook(store.New(p))
 		log.Warn(p.Noted())
 	}
-	if fault.Is(err, fault.OwnershipViolation) {
+	if guardRefused(err) {
 		log.Fail(fault.From(err))
 		return 1
 	}
@@ -44,6 +44,12 @@ func run(name string, log *screen.Screen) int {
 		log.Warn([]fault.Warning{fault.Warn(fault.HooksBypassed, "git kitty's %s hook did nothing: %v", name, err)})
 	}
 	return 0
+}
+
+// guardRefused tells the guard's refusal of a commit from its failure to judge one.
+func guardRefused(err error) bool {
+	onWrongBranch := fault.Is(err, fault.WorkspaceUnusable) && fault.From(err).WP != ""
+	return onWrongBranch || fault.Is(err, fault.OwnershipViolation) || fault.Is(err, fault.AlreadyClaimed)
 }
 
 func preCommit(s *store.Store) error { return guard.Commit(s, nil) }

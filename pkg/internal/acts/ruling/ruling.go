@@ -1,0 +1,88 @@
+// Package ruling carries out what package moves has decided.
+package ruling
+
+import (
+	"path"
+	"path/filepath"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/store"
+)
+
+// Record adds a decision's events to a change of the mission, and notes its warnings.
+func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
+	tx.Store().Note(decision.Warnings...)
+	for _, e := range decision.Events {
+		if e.To != "" {
+			tx.Move(wp, e)
+		} else {
+			tx.Adopt()
+			e.Code, e.WP = wp.Code, wp.ID
+			tx.Add(&e)
+		}
+		if e.Policy != nil {
+			if err := MarkClaim(tx.Mission, wp); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// MarkClaim notes that a work package's present claim is this clone's. Agents in
+// two clones may have one name, and the log cannot tell them apart.
+func MarkClaim(m *store.Mission, wp *plan.WP) error {
+	return files.Write(m.Store().Repo.CommonDir, claimFile(wp), []byte(m.Of(wp).Claim))
+}
+
+// MarkedClaim returns the claim on a work package that was last marked in this clone, or "".
+func MarkedClaim(m *store.Mission, wp *plan.WP) string {
+	claim, _ := files.ReadOptional(filepath.Join(m.Store().Repo.CommonDir, claimFile(wp))) // unreadable is unmarked
+	return string(claim)
+}
+
+func claimFile(wp *plan.WP) string { return path.Join(places.Claims, string(wp.ID)) }
+
+// MayWrite fails unless an actor may commit to a work package.
+func MayWrite(m *store.Mission, wp *plan.WP, who actor.Actor, force bool) error {
+	_, err := decideWrite(m, wp, who, force)
+	return err
+}
+
+// Write is MayWrite for an actor that is about to commit. If that makes it one of
+// the work's authors, it goes on the record first, so that no kill can leave it out.
+func Write(m *store.Mission, wp *plan.WP, who actor.Actor, force bool) error {
+	decision, err := decideWrite(m, wp, who, force)
+	if err != nil || len(decision.Events) == 0 {
+		return err
+	}
+	_, err = m.Store().Update(m, who.Name, func(tx *store.Tx) error {
+		current, err := tx.Current(wp)
+		if err != nil {
+			return err
+		}
+		decision, err := decideWrite(tx.Mission, current, who, force)
+		if err != nil {
+			return err
+		}
+		return Record(tx, current, decision)
+	})
+	return err
+}
+
+func decideWrite(m *store.Mission, wp *plan.WP, who actor.Actor, force bool) (moves.Decision, error) {
+	facts := moves.Facts{Facts: agenda.Facts{Roles: situation.Roles(m)}}
+	request := moves.Request{Verb: moves.Write, WP: wp, Actor: who, Force: force}
+	decision, err := moves.Decide(m.Plan, m.Board, agenda.Policy{}, facts, request)
+	return decision, spell.Refusal(m, err, who)
+}
+
+// Wrote records that an actor has committed to a work package, whether or not it was allowed to.
+func Wrote(m *store.Mission, wp *plan.WP, who actor.Actor) error { return Write(m, wp, who, true) }

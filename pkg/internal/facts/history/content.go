@@ -1,0 +1,121 @@
+package history
+
+import (
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+)
+
+// Presence is what one version of a file has of a change to it.
+type Presence int
+
+// The presences, as a landing.Census counts them.
+const (
+	Edited Presence = iota
+	Present
+	Missing
+)
+
+// Change is the difference between two commits, as something to look for in others.
+type Change struct {
+	Files []git.Change
+
+	repo *git.Repo
+	// known remembers each version of a file that has been compared.
+	known map[version]Presence
+}
+
+type version struct {
+	path  string
+	entry git.Entry
+}
+
+// Between returns the change from one commit or tree to another. Missions' logs
+// and their views are left out, since they never land as they were written.
+func Between(repo *git.Repo, from, to git.OID) (*Change, error) {
+	files, err := repo.Diff(from, to)
+	c := &Change{repo: repo, known: map[version]Presence{}}
+	for _, file := range files {
+		_, name, _ := plan.InMission(file.Path)
+		if name != plan.LogFile && name != plan.SnapshotFile {
+			c.Files = append(c.Files, file)
+		}
+	}
+	return c, err
+}
+
+// Paths returns the paths of the change's files.
+func (c *Change) Paths() []string { return git.Paths(c.Files) }
+
+// In counts what a commit or a tree has of the change.
+func (c *Change) In(commit git.OID) (landing.Census, error) {
+	var census landing.Census
+	for _, file := range c.Files {
+		presence, err := c.FileIn(commit, file)
+		if err != nil {
+			return census, err
+		}
+		presence.AddTo(&census)
+	}
+	return census, nil
+}
+
+// AddTo counts one file.
+func (p Presence) AddTo(census *landing.Census) {
+	switch p {
+	case Present:
+		census.Present++
+	case Missing:
+		census.Missing++
+	default:
+		census.Edited++
+	}
+}
+
+// FileIn says what a commit or a tree has of one of the change's files.
+func (c *Change) FileIn(commit git.OID, file git.Change) (Presence, error) {
+	now, err := FileAt(c.repo, commit, file.Path)
+	if err != nil {
+		return Edited, err
+	}
+	key := version{path: file.Path, entry: now}
+	presence, compared := c.known[key]
+	if !compared {
+		presence, err = Compare(c.repo, file, now)
+		c.known[key] = presence
+	}
+	return presence, err
+}
+
+// FileAt returns what a commit has at a path. A folder counts as no file.
+func FileAt(repo *git.Repo, commit git.OID, path string) (git.Entry, error) {
+	entry, err := repo.Entry(commit, path)
+	if entry.IsTree() {
+		return git.Entry{}, err
+	}
+	return entry, err
+}
+
+// Compare says what a version of a file has of a change to it. It has the change
+// if applying that would alter nothing, and lacks it if undoing it would alter nothing.
+func Compare(repo *git.Repo, change git.Change, now git.Entry) (Presence, error) {
+	deletes := change.New.ID == ""
+	onlyMode := change.Old.ID == change.New.ID
+	switch {
+	case now == change.New, onlyMode && now.Mode == change.New.Mode:
+		return Present, nil
+	case now == change.Old, onlyMode && now.Mode == change.Old.Mode, deletes:
+		return Missing, nil
+	case onlyMode, now.ID == "":
+		return Edited, nil
+	}
+	applied, err := repo.MergeFile(change.Old, now, change.New, git.NeitherSide)
+	if err != nil || applied == now.ID {
+		return Present, err
+	}
+	undone, err := repo.MergeFile(change.New, now, change.Old, git.NeitherSide)
+	if err != nil || undone == now.ID {
+		return Missing, err
+	}
+	return Edited, nil
+}

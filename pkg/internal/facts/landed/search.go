@@ -1,0 +1,251 @@
+package landed
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/status"
+)
+
+// search looks for evidence that work reached the target, and follows it from
+// there. since, if set, is a commit of the target up to which there was none.
+// It also returns the paths that a later commit must change to be new evidence.
+func (s *survey) search(w *work, since git.OID) (facts landing.Facts, watched []string, err error) {
+	search := &searcher{survey: s, work: w, since: since}
+	for _, look := range []func() (*landing.Arrival, error){
+		search.byAncestry, search.byOwnChange, search.byWholeBranch, search.byPullRequest,
+	} {
+		arrival, err := look()
+		if err != nil {
+			return facts, nil, err
+		}
+		if arrival == nil {
+			continue
+		}
+		if facts, err = s.follow(w, arrival, ""); err != nil {
+			return facts, nil, err
+		}
+		if landing.Judge(facts).State == landing.Landed {
+			break
+		}
+	}
+	facts.Done = s.m.Of(w.wp).State == status.Done
+	if w.change == nil && !s.repo.Has(w.tip) {
+		facts.Blind = "this clone lacks its commit " + w.tip.Short()
+	}
+	return facts, search.watched, nil
+}
+
+// plainlyAbsent reports whether the target's tip alone shows that work has not landed.
+func (s *survey) plainlyAbsent(w *work) (bool, error) {
+	if w.change == nil {
+		return false, nil
+	}
+	now, err := w.change.In(s.m.Tip)
+	if err != nil || !now.None() {
+		return false, err
+	}
+	carriers, err := s.carriers(w)
+	return len(carriers) == 0, err
+}
+
+// carriers returns the work that was built on w and changes the same files. It
+// may land with w inside it, and then no commit shows what w alone did.
+func (s *survey) carriers(w *work) ([]*work, error) {
+	var carriers []*work
+	if w.change == nil {
+		return nil, nil
+	}
+	paths := history.NewPaths(w.change.Paths())
+	for _, other := range s.m.Plan.WPs {
+		if !lanes.MayBuildOn(s.m, other, w.wp) {
+			continue
+		}
+		later, err := s.awaited(other)
+		if err != nil {
+			return nil, err
+		}
+		if later == nil || later.change == nil || !paths.ChangedBy(later.change.Files) {
+			continue
+		}
+		builtOnIt, err := s.repo.Contains(later.base, w.tip)
+		if err != nil {
+			return nil, err
+		}
+		if builtOnIt {
+			carriers = append(carriers, later)
+		}
+	}
+	return carriers, nil
+}
+
+// searcher looks for one work package in the target.
+type searcher struct {
+	*survey
+	*work
+	since   git.OID
+	watched []string
+}
+
+func (s *searcher) byAncestry() (*landing.Arrival, error) {
+	if s.since != "" { // the same answer, without a walk back to where the work began
+		recent, err := s.repo.Commits(s.m.Tip, s.since)
+		if err != nil || !slices.ContainsFunc(recent, func(c *git.Commit) bool { return c.ID == s.tip }) {
+			return nil, err
+		}
+	}
+	at, err := history.Arrival(s.repo, s.m.Tip, s.tip)
+	if err != nil || at == "" {
+		return nil, err
+	}
+	return s.arrivalAt(at, landing.ByAncestry)
+}
+
+func (s *searcher) byOwnChange() (*landing.Arrival, error) {
+	if s.change == nil {
+		return nil, nil
+	}
+	return s.bySameChange(s.change, s.base)
+}
+
+// byWholeBranch finds a squash of the work together with what is beneath it or on top of it.
+func (s *searcher) byWholeBranch() (*landing.Arrival, error) {
+	carriers, err := s.carriers(s.work)
+	if err != nil {
+		return nil, err
+	}
+	for _, branch := range append([]*work{s.work}, carriers...) {
+		arrival, err := s.byBranch(branch)
+		if err != nil || arrival != nil {
+			return arrival, err
+		}
+	}
+	return nil, nil
+}
+
+func (s *searcher) byBranch(branch *work) (*landing.Arrival, error) {
+	if branch != s.work {
+		at, err := history.Arrival(s.repo, s.m.Tip, branch.tip)
+		if err != nil {
+			return nil, err
+		}
+		if at != "" {
+			return s.vouchedAt(at, landing.ByAncestry)
+		}
+	}
+	start := s.m.Of(branch.wp).Start
+	standsAlone := start != nil && len(start.Inputs) == 0 && start.Onto == string(branch.base)
+	if standsAlone || branch.wp.IsPlanning() {
+		return nil, nil
+	}
+	fork, err := s.fork(branch.tip)
+	if err != nil || fork == "" {
+		return nil, err
+	}
+	// What the target has by ancestry, the branch no longer adds, and so cannot prove.
+	if merged, err := s.repo.Contains(fork, s.tip); err != nil || merged {
+		return nil, err
+	}
+	whole, err := history.Between(s.repo, fork, branch.tip)
+	if err != nil {
+		return nil, err
+	}
+	return s.bySameChange(whole, fork)
+}
+
+// byPullRequest finds a branch that merge --pr built with this very approval.
+func (s *searcher) byPullRequest() (*landing.Arrival, error) {
+	approval := s.m.Of(s.wp).Approval
+	if approval == nil {
+		return nil, nil
+	}
+	for _, built := range record.PullRequestBuilt.In(s.m) {
+		commit, listed := built.Value.Approved[s.wp.ID]
+		if !listed || commit != approval.Commit {
+			continue
+		}
+		arrival, err := s.byBuiltBranch(built.Value)
+		if err != nil || arrival != nil {
+			return arrival, err
+		}
+	}
+	return nil, nil
+}
+
+func (s *searcher) byBuiltBranch(pr record.PullRequest) (*landing.Arrival, error) {
+	base, tip, onto := git.OID(pr.Base), git.OID(pr.Commit), git.OID(pr.Onto)
+	if s.repo.Has(base) && s.repo.Has(tip) {
+		code, err := history.Between(s.repo, base, tip)
+		if err != nil {
+			return nil, err
+		}
+		return s.bySameChange(code, onto)
+	}
+	if !s.repo.Has(onto) {
+		return nil, nil
+	}
+	return s.firstThat(pr.Paths, onto, func(commit git.OID) (bool, error) {
+		digest, err := Digest(s.repo, commit, pr.Paths)
+		return digest == pr.Digest, err
+	})
+}
+
+func (s *searcher) bySameChange(change *history.Change, base git.OID) (*landing.Arrival, error) {
+	return s.firstThat(change.Paths(), base, func(commit git.OID) (bool, error) {
+		files, err := change.In(commit)
+		return files.All(), err
+	})
+}
+
+// firstThat returns the first commit since base that has something that its parent
+// lacks. Every commit is tried, so later edits of the same lines hide nothing. The
+// parent matters, because a target that never had a file seems to have its deletion.
+func (s *searcher) firstThat(paths []string, base git.OID, has func(git.OID) (bool, error)) (*landing.Arrival, error) {
+	s.watched = append(s.watched, paths...)
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	candidates, err := history.Since(s.repo, s.m.Tip, cmp.Or(s.since, base), paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range candidates {
+		if len(commit.Parents) == 0 { // as at the end of a shallow clone
+			commit = &git.LogEntry{ID: commit.ID, Parents: []git.OID{""}}
+		}
+		hasIt, err := has(commit.ID)
+		if err != nil {
+			return nil, err
+		}
+		if !hasIt {
+			continue
+		}
+		hadIt, err := has(commit.Parents[0])
+		if err != nil {
+			return nil, err
+		}
+		if !hadIt {
+			return s.vouchedAt(commit.ID, landing.BySameChange)
+		}
+	}
+	return nil, nil
+}
+
+func (s *searcher) vouchedAt(at git.OID, proof landing.Proof) (*landing.Arrival, error) {
+	arrival, err := s.arrivalAt(at, proof)
+	if err != nil {
+		return nil, err
+	}
+	arrival.Vouched = true
+	return arrival, nil
+}
+
+func (s *searcher) arrivalAt(at git.OID, proof landing.Proof) (*landing.Arrival, error) {
+	from, err := history.FirstParent(s.repo, at)
+	return &landing.Arrival{Proof: proof, From: string(from), Commit: string(at)}, err
+}

@@ -1,0 +1,103 @@
+// Package lanes says which branch a work package's commits are on, and who else
+// has had that branch.
+package lanes
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
+	"github.com/git-kitty/git-kitty/pkg/store"
+)
+
+// Branch is where a work package's code is committed.
+type Branch struct {
+	Name string
+	// Folder is the name of its worktree.
+	Folder string
+	// Tip is "" if there is no such branch.
+	Tip git.OID
+	// Inherited marks a branch that an older Spec Kitty made for this one work package.
+	Inherited bool
+}
+
+// BranchOf returns the branch of code work, whether or not it exists yet.
+func BranchOf(m *store.Mission, wp *plan.WP) (Branch, error) {
+	repo := m.Store().Repo
+	if !m.NamedForID() { // such names came after those branches had gone
+		name := m.Slug + "-" + string(wp.Code)
+		tip, err := repo.Branch(name)
+		if err != nil || tip != "" {
+			return Branch{Name: name, Folder: name, Tip: tip, Inherited: true}, err
+		}
+	}
+	name := BranchName(m, wp.Lane)
+	tip, err := repo.Branch(name)
+	return Branch{Name: name, Folder: m.Slug + "-" + string(wp.Lane), Tip: tip}, err
+}
+
+// BranchName returns the name of a lane's branch.
+func BranchName(m *store.Mission, lane plan.Lane) string {
+	return plan.MissionBranch(m.Slug) + "-" + string(lane)
+}
+
+// StartedMates returns the other work packages of a lane that were started and
+// not canceled, earliest first.
+func StartedMates(m *store.Mission, wp *plan.WP) []*plan.WP {
+	mates := slices.DeleteFunc(m.Plan.InLane(wp.Lane), func(mate *plan.WP) bool {
+		return mate == wp || m.Of(mate).StartedAt == ""
+	})
+	slices.SortStableFunc(mates, func(a, b *plan.WP) int { return cmp.Compare(m.Of(a).StartedAt, m.Of(b).StartedAt) })
+	return mates
+}
+
+// Predecessors returns the approved work that had the lane before wp, earliest first.
+func Predecessors(m *store.Mission, wp *plan.WP) []*plan.WP {
+	var before []*plan.WP
+	for _, mate := range StartedMates(m, wp) {
+		if m.Of(mate).State.Satisfies() && startedBefore(m, mate, wp) {
+			before = append(before, mate)
+		}
+	}
+	return before
+}
+
+func startedBefore(m *store.Mission, mate, wp *plan.WP) bool {
+	began := m.Of(wp).StartedAt
+	if began == "" {
+		return true
+	}
+	return cmp.Or(cmp.Compare(m.Of(mate).StartedAt, began), mate.Code.Compare(wp.Code)) < 0
+}
+
+// Successor returns the work package that took the lane after wp, or nil. While
+// there is none, the lane's tip is wp's.
+func Successor(m *store.Mission, wp *plan.WP) *plan.WP {
+	if !m.Of(wp).State.Satisfies() {
+		return nil
+	}
+	branch, err := BranchOf(m, wp)
+	if err == nil && branch.Inherited {
+		return nil
+	}
+	for _, mate := range m.Plan.InLane(wp.Lane) {
+		st := m.Of(mate)
+		builtOnIt := st.StartedAt != "" && slices.Contains(Predecessors(m, mate), wp)
+		if mate != wp && (st.State == status.Claimed || builtOnIt) {
+			return mate
+		}
+	}
+	return nil
+}
+
+// MayBuildOn reports whether one work package's commits may rightly hold another's.
+func MayBuildOn(m *store.Mission, later, earlier *plan.WP) bool {
+	start := m.Of(later).Start
+	if later == earlier || start == nil {
+		return false
+	}
+	wasBroughtIn := slices.ContainsFunc(start.Inputs, func(in status.Input) bool { return in.WP == earlier.ID })
+	return wasBroughtIn || slices.Contains(later.Dependencies, earlier.Code)
+}

@@ -1,0 +1,79 @@
+package agenda
+
+import (
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
+)
+
+// Waits returns the work that keeps wp from starting or landing: dependencies that
+// are not approved, and anything beneath it that has been taken out of the target.
+func (s Situation) Waits(wp *plan.WP) []*plan.WP {
+	waits := s.Plan.Waits(wp, s.Board)
+	var upstream map[*plan.WP]bool
+	for _, other := range s.Plan.WPs {
+		if !s.IsTakenOut(other) {
+			continue
+		}
+		if upstream == nil {
+			upstream = s.Plan.Upstream(wp)
+		}
+		if upstream[other] {
+			waits = append(waits, other)
+		}
+	}
+	return waits
+}
+
+// Ready reports whether wp is planned and can be started now.
+func (s Situation) Ready(wp *plan.WP) bool {
+	return s.Plan.Ready(wp, s.Board) && len(s.Waits(wp)) == 0
+}
+
+// Startable returns the work that is ready, that which unblocks the most first.
+func (s Situation) Startable() []*plan.WP {
+	return slices.DeleteFunc(s.Plan.Startable(s.Board), func(wp *plan.WP) bool { return !s.Ready(wp) })
+}
+
+// IsTakenOut reports whether done work has left the target, and may not simply be
+// landed again: it was reverted, or it was lost and had never been approved.
+func (s Situation) IsTakenOut(wp *plan.WP) bool {
+	state := s.Facts.Landings[wp.ID].State
+	if state != landing.Reverted && state != landing.Lost {
+		return false
+	}
+	st := s.Board.Of(wp.Code)
+	return st.State == status.Done && (state == landing.Reverted || st.LandedUnapproved())
+}
+
+// NeedsNewApproval reports whether approved or done work can land only after another review.
+func (s Situation) NeedsNewApproval(wp *plan.WP) bool {
+	return s.Facts.Outgrown[wp.ID] || s.IsTakenOut(wp)
+}
+
+// Wrote reports whether an actor is one of a work package's authors.
+func (s Situation) Wrote(wp *plan.WP, who actor.Actor) bool {
+	return who.Wrote(s.Board.Of(wp.Code), s.Facts.Roles[wp.ID])
+}
+
+// MayApprove reports whether the policy lets an actor approve a work package.
+func (s Situation) MayApprove(wp *plan.WP, who actor.Actor) bool {
+	return !s.Policy.Independent || !s.Wrote(wp, who)
+}
+
+// InReviewWithAnother reports whether the work's review is in the hands of somebody who can finish it.
+func (s Situation) InReviewWithAnother(wp *plan.WP) bool {
+	st := s.Board.Of(wp.Code)
+	return st.State == status.InReview && s.MayApprove(wp, actor.Actor{Name: st.Actor})
+}
+
+// Finished reports whether all work is canceled, or done and still in the target.
+func (s Situation) Finished() bool {
+	return !slices.ContainsFunc(s.Plan.WPs, func(wp *plan.WP) bool {
+		state := s.Facts.Landings[wp.ID].State
+		return !s.Board.Of(wp.Code).State.Final() || state == landing.Lost || state == landing.Reverted
+	})
+}

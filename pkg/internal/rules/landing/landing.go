@@ -1,0 +1,167 @@
+// Package landing decides whether a work package has landed. It has when its
+// change is in the target. That a commit of it is an ancestor, or that a patch
+// once matched, is only evidence: the change may have been undone since.
+package landing
+
+import "slices"
+
+// State is the answer to "has it landed?".
+type State string
+
+// The states.
+const (
+	// Absent work has not reached the target.
+	Absent State = "absent"
+	// Landed work reached it and was not undone. Later edits of it do not matter.
+	Landed State = "landed"
+	// Reverted work reached it, and a later commit took it out again.
+	Reverted State = "reverted"
+	// Lost work is on record as done, in a commit that the target no longer has.
+	Lost State = "lost"
+	// Unclear is for when git cannot tell.
+	Unclear State = "unclear"
+)
+
+// Proof says how a landing is known. A merge of ours gives its strategy.
+type Proof string
+
+// The proofs. They are stored in the log.
+const (
+	ByAncestry   Proof = "ancestry"
+	BySameChange Proof = "same_change"
+	// ByReview is for planning work, which is committed on the target itself.
+	ByReview Proof = "review"
+)
+
+// Verdict is where a work package stands with its target.
+type Verdict struct {
+	State State
+	Proof Proof
+	// The commits after From, up to Commit, brought the change. Both are empty for
+	// work that never arrived, or that is done on somebody's word alone.
+	From, Commit string
+	// RevertedBy is the commit that undid it, if one can be named.
+	RevertedBy string
+	// Doubt says why git cannot tell.
+	Doubt string
+}
+
+// Facts is what git shows of one work package.
+type Facts struct {
+	// Done is set if the log says that it has landed.
+	Done bool
+	// Arrival is the evidence that it reached the target, or nil.
+	Arrival *Arrival
+	// Later is the commits since then that changed one of its files, parents first.
+	Later []Step
+	// Now is what the target's tip has of it.
+	Now Census
+	// Blind says what this clone lacks for a proper look, if anything.
+	Blind string
+}
+
+// Arrival is where a change seems to have reached the target.
+type Arrival struct {
+	Proof        Proof
+	From, Commit string
+	// Files is what that commit has of the change.
+	Files Census
+	// Vouched is set if more than ancestry speaks for it: the log, or a match of content.
+	Vouched bool
+}
+
+// Step is a commit that changed one of the work's files after it arrived.
+type Step struct {
+	Commit string
+	// Files is what the commit has of the change.
+	Files Census
+	// Reverts is the commits that its message says it reverts, and RevertsWork is set if one is the work's.
+	Reverts     []string
+	RevertsWork bool
+	// OnlyUndoes is set if it writes nothing new: it only deletes files, or puts them back as they were.
+	OnlyUndoes bool
+	// OtherWork is set if it belongs to another work package, whose own review covers it.
+	OtherWork bool
+}
+
+// Judge weighs the facts.
+func Judge(f Facts) Verdict {
+	if f.Arrival == nil {
+		return withoutEvidence(f)
+	}
+	a := f.Arrival
+	if !a.Vouched && a.Files.None() {
+		return Verdict{State: Absent}
+	}
+	if !a.Vouched && a.Files.Missing > 0 {
+		return Verdict{State: Unclear, Doubt: "its commits are in the target, but only a part of its change came with them"}
+	}
+	v := Verdict{State: Landed, Proof: a.Proof, From: a.From, Commit: a.Commit}
+	if f.Now.All() {
+		return v
+	}
+	last := follow(a, f.Later)
+	switch {
+	case last.revertedBy != "":
+		v.State, v.RevertedBy = Reverted, last.revertedBy
+	case !f.Now.None(), last.replacedByOtherWork:
+	case !f.Done:
+		return Verdict{State: Absent} // whatever took it away, nothing is marked done that is not there
+	case !last.replaced:
+		v.State = Reverted // a merge left it out, and so no commit shows the removal
+	}
+	return v
+}
+
+func withoutEvidence(f Facts) Verdict {
+	switch {
+	case f.Blind != "":
+		return Verdict{State: Unclear, Doubt: f.Blind}
+	case f.Done:
+		return Verdict{State: Lost}
+	}
+	return Verdict{State: Absent}
+}
+
+// fate is what the later commits have made of a change.
+type fate struct {
+	revertedBy string
+	// replaced is set if new code took its place, as when it was moved or rewritten.
+	replaced            bool
+	replacedByOtherWork bool
+}
+
+func follow(arrival *Arrival, later []Step) fate {
+	// Work can arrive inside later work that has replaced it already.
+	now := fate{replaced: arrival.Files.None(), replacedByOtherWork: arrival.Files.None()}
+	for _, step := range later {
+		switch {
+		case step.Files.All(), step.reverts(now.revertedBy):
+			now = fate{}
+		case now.revertedBy != "": // an edit of what is left brings nothing back
+		case now.replaced && step.Files.None(): // nothing is left to revert
+		case step.undoesWork():
+			now = fate{revertedBy: step.Commit}
+		case step.Files.None():
+			now = fate{replaced: true, replacedByOtherWork: step.OtherWork}
+		default:
+			now = fate{}
+		}
+	}
+	return now
+}
+
+func (s Step) reverts(commit string) bool { return slices.Contains(s.Reverts, commit) }
+
+// undoesWork tells a revert from a later edit. A commit that removes the change
+// while it writes something else has moved or rewritten it, unless it says otherwise.
+func (s Step) undoesWork() bool {
+	if s.RevertsWork {
+		return true
+	}
+	if !s.Files.None() {
+		return false
+	}
+	saysRevert := len(s.Reverts) > 0
+	return saysRevert || (s.OnlyUndoes && !s.OtherWork)
+}

@@ -1,0 +1,213 @@
+package moves
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
+)
+
+// IsStale reports whether a holder has been silent for long enough to lose the claim.
+func IsStale(idle, limit time.Duration) bool { return idle >= limit }
+
+func (d *decider) claim() error {
+	who := d.req.Actor
+	held := d.state == status.Claimed || d.state == status.InProgress
+	switch {
+	case d.state == status.Planned:
+		return d.start()
+	case held && !d.st.Exclusive:
+		return d.pickUp()
+	case held && who.Holds(d.st):
+		if d.facts.ClaimedElsewhere {
+			d.warn(fault.ClaimedElsewhere, "%s claimed %s in another clone; if that is another agent of the same name, one of you must stop and take a name of its own", who.Name, d.wp.Code)
+		}
+		return nil
+	case held && d.req.TakeOver:
+		return d.takeOver()
+	case held, d.state.UnderReview() && !who.Holds(d.st):
+		return d.heldByAnother(agenda.Action{Kind: agenda.StartOther}, "")
+	}
+	return d.illegal(status.InProgress)
+}
+
+// start claims work that has not begun, if its dependencies and its lane allow it.
+func (d *decider) start() error {
+	if waits := d.situation.Waits(d.wp); len(waits) > 0 {
+		return d.notReady(waits)
+	}
+	if other := d.situation.Plan.Occupant(d.wp, d.situation.Board); other != nil {
+		refusal := d.refuse(d.next(other), fault.LaneBusy,
+			"%s cannot start: it shares %s with %s, which is %s", d.wp.Code, d.wp.Lane, other.Code, d.situation.Board.Of(other.Code).State)
+		refusal.Reason.WPs = []string{string(other.Code)}
+		return refusal
+	}
+	if problem := cmp.Or(d.facts.ModeProblem, d.facts.BulkEditProblem); problem != nil {
+		return problem
+	}
+	d.takeClaim(status.Claimed, d.req.Note)
+	return nil
+}
+
+func (d *decider) notReady(waits []*plan.WP) error {
+	var states []string
+	for _, dep := range waits {
+		state := string(d.situation.Board.Of(dep.Code).State)
+		if d.situation.IsTakenOut(dep) {
+			state = "no longer in " + d.situation.Plan.Target
+		}
+		states = append(states, string(dep.Code)+" is "+state)
+	}
+	refusal := d.refuse(d.next(waits[0]), fault.DependencyNotReady,
+		"%s cannot start until what it depends on is approved: %s", d.wp.Code, text.List(states))
+	refusal.Reason.WPs = text.Strings(plan.Codes(waits))
+	return refusal
+}
+
+// pickUp takes work that Spec Kitty claimed, which binds nobody.
+func (d *decider) pickUp() error {
+	if d.facts.ModeProblem != nil {
+		return d.facts.ModeProblem
+	}
+	if d.st.Agent != "" && !d.req.Actor.Holds(d.st) {
+		d.warn(fault.AlreadyClaimed, "%s was last with %s under Spec Kitty; it is yours now", d.wp.Code, d.st.Agent)
+	}
+	d.takeClaim(d.state, "picked up")
+	return nil
+}
+
+func (d *decider) takeOver() error {
+	limit := d.situation.Policy.StaleAfter
+	if !IsStale(d.facts.Idle, limit) {
+		why := ", who was active " + d.facts.Idle.Round(time.Second).String() + " ago; a claim is stale after " + limit.String()
+		return d.heldByAnother(agenda.Action{Kind: agenda.StartOther}, why)
+	}
+	d.takeClaim(d.state, "taken over from "+string(d.st.Agent))
+	return nil
+}
+
+func (d *decider) takeClaim(to status.State, reason string) {
+	d.record(status.Event{To: to, Reason: reason, Policy: &status.Policy{Agent: d.req.Actor.Name}})
+}
+
+// begin puts claimed work in progress, or undoes the claim if there is no workspace.
+func (d *decider) begin() error {
+	prepared := d.facts.Prepared
+	isNew := d.state == status.Claimed
+	switch {
+	case !isNew && d.state != status.InProgress:
+		return d.illegal(status.InProgress)
+	case d.st.Agent != prepared.Holder:
+		return d.heldByAnother(agenda.Action{Kind: agenda.StartOther}, "")
+	case prepared.Failure != "" && isNew:
+		d.record(status.Event{To: status.Planned, Reason: "the workspace could not be made: " + string(prepared.Failure)})
+	case prepared.Failure != "":
+	case isNew, !reflect.DeepEqual(d.st.Start, prepared.Start):
+		d.record(status.Event{To: status.InProgress, Git: prepared.Start})
+	}
+	return nil
+}
+
+func (d *decider) release() error {
+	if d.state == status.Planned {
+		return nil
+	}
+	if d.state != status.Claimed && d.state != status.InProgress && d.state != status.Blocked {
+		return d.illegal(status.Planned)
+	}
+	if !d.req.Force {
+		if err := d.protectClaim(); err != nil {
+			return err
+		}
+	}
+	d.record(status.Event{To: status.Planned, Force: new(d.req.Force), Reason: cmp.Or(d.req.Note, "released")})
+	return nil
+}
+
+// giveUp is release, as a move.
+func (d *decider) giveUp() error {
+	if err := d.requireNote("giving up work in progress", status.Planned); err != nil {
+		return err
+	}
+	return d.release()
+}
+
+// protectClaim refuses to take a live claim away, unless the actor is known to be its holder.
+func (d *decider) protectClaim() error {
+	if !d.req.Actor.IsShutOut(d.st) {
+		return nil
+	}
+	return d.heldByAnother(d.action(agenda.ForceRelease), "; only they can give it up, unless you force it")
+}
+
+// requireOwnClaim keeps a named agent off work that another holds. A request
+// without a name passes, since it may be the holder's.
+func (d *decider) requireOwnClaim(verb string) error {
+	if !d.isIntruder() {
+		return nil
+	}
+	why := ", so " + string(d.req.Actor.Name) + " cannot " + verb + " it; --force overrides that, on the record"
+	return d.heldByAnother(agenda.Action{Kind: agenda.ShowBoard}, why)
+}
+
+func (d *decider) isIntruder() bool { return d.req.Actor.Named && d.req.Actor.IsShutOut(d.st) }
+
+func (d *decider) heldByAnother(next agenda.Action, why string) error {
+	refusal := d.refuse(next, fault.AlreadyClaimed, "%s is %s, and claimed by %s%s", d.wp.Code, d.state, d.st.Agent, why)
+	refusal.Reason.Agent = string(d.st.Agent)
+	return refusal
+}
+
+// write lets an actor commit to the work. Whoever does so by name without holding it becomes one of its authors.
+func (d *decider) write() error {
+	if d.isIntruder() && d.req.Force {
+		d.recordOverride("committed to")
+		return nil
+	}
+	if err := d.requireOwnClaim("commit to"); err != nil {
+		return err
+	}
+	if d.req.Actor.Named && !d.req.Actor.Holds(d.st) {
+		d.recordAuthorship()
+	}
+	return nil
+}
+
+func (d *decider) widen() error {
+	if d.state.Final() {
+		return d.refuse(agenda.Action{}, fault.IllegalTransition, "%s is %s, and can own nothing more", d.wp.Code, d.state)
+	}
+	if d.isIntruder() && d.req.Force {
+		d.record(status.Event{Force: new(true), Delta: &status.Delta{Note: d.overrideNote("widened")}})
+		return nil
+	}
+	return d.requireOwnClaim("widen")
+}
+
+func (d *decider) overrideNote(did string) string {
+	return "forced: " + did + " work that " + string(d.st.Agent) + " holds"
+}
+
+func (d *decider) recordOverride(did string) {
+	e := record.WorkAuthored.New(record.Authorship{Role: string(d.req.Actor.Role), Note: d.overrideNote(did)})
+	e.Force = new(true)
+	d.record(*e)
+}
+
+// recordAuthorship puts the actor among the work's authors, unless the log has that already.
+func (d *decider) recordAuthorship() {
+	who := d.req.Actor
+	knownByName := slices.Contains(d.st.Authors, who.Name)
+	knownByRole := who.Role != actor.Reviewer || slices.Contains(d.facts.Roles[d.wp.ID], who.Role)
+	if !knownByName || !knownByRole {
+		d.record(*record.WorkAuthored.New(record.Authorship{Role: string(who.Role)}))
+	}
+}

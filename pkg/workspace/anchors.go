@@ -1,0 +1,186 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
+	"github.com/git-kitty/git-kitty/pkg/store"
+)
+
+// anchors returns the commits of the target that the tips were built on: of the
+// branch as it is, of its upstream, and of the branch as it once was.
+func anchors(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]input, error) {
+	upstream, err := s.Repo.Upstream(m.Plan.Target)
+	if err != nil {
+		return nil, err
+	}
+	start := cmp.Or(m.Of(wp).Start, &status.Git{})
+	var forks []git.OID
+	for _, target := range []git.OID{m.Tip, upstream.Tip, git.OID(start.Onto)} {
+		for _, tip := range tips {
+			bases, err := s.Repo.MergeBases(tip, target)
+			if err != nil {
+				return nil, err
+			}
+			forks = append(forks, bases...)
+		}
+	}
+	if start.Onto != "" && len(forks) > 0 {
+		l := &laneHistory{m: m, wp: wp, repo: s.Repo, tips: tips}
+		if forks, err = l.correct(forks, upstream); err != nil {
+			return nil, err
+		}
+	}
+	all := make([]input, len(forks))
+	for i, fork := range forks {
+		all[i] = input{commit: fork}
+	}
+	return all, nil
+}
+
+// laneHistory tells a work package's own commits from the target's, where ancestry alone gets that wrong.
+type laneHistory struct {
+	m    *store.Mission
+	wp   *plan.WP
+	repo *git.Repo
+	tips []git.OID
+	// own is the commits that are known to have been written for the work package.
+	own map[git.OID]*git.Commit
+}
+
+// correct returns the commits at which the lane has really left the target.
+func (l *laneHistory) correct(forks []git.OID, upstream git.Upstream) ([]git.OID, error) {
+	dropped, err := l.droppedFromTarget(forks, upstream)
+	if err != nil {
+		return nil, err
+	}
+	onto := git.OID(l.m.Of(l.wp).Start.Onto)
+	hasOnlyItsStart := len(dropped) == 0 && !slices.ContainsFunc(forks, func(fork git.OID) bool { return fork != onto })
+	if hasOnlyItsStart {
+		return forks, nil
+	}
+	if err := l.findOwn(); err != nil {
+		return nil, err
+	}
+	var corrected []git.OID
+	for _, fork := range forks {
+		earlier, err := l.beforeUndoneWork(fork)
+		if err != nil {
+			return nil, err
+		}
+		corrected = append(corrected, earlier...)
+	}
+	for _, commit := range dropped {
+		hidesWork, err := l.containsOwn(commit)
+		if err != nil {
+			return nil, err
+		}
+		if !hidesWork {
+			corrected = append(corrected, commit)
+		}
+	}
+	return corrected, nil
+}
+
+// droppedFromTarget returns the lane's commits that the target once pointed at and
+// no longer has, as after a reset or a forced push. Only its reflog remembers them.
+// They are not the lane's work, and must not come back with it.
+func (l *laneHistory) droppedFromTarget(forks []git.OID, upstream git.Upstream) ([]git.OID, error) {
+	former := l.repo.Reflog(git.BranchRef(l.m.Plan.Target))
+	if upstream.Tip != "" {
+		former = append(former, l.repo.Reflog("refs/remotes/"+upstream.Name)...)
+	}
+	var dropped []git.OID
+	for _, tip := range l.tips {
+		commits, err := l.repo.Commits(tip, forks...)
+		if err != nil {
+			return nil, err
+		}
+		for _, commit := range commits {
+			if slices.Contains(former, commit.ID) {
+				dropped = append(dropped, commit.ID)
+			}
+		}
+	}
+	return dropped, nil
+}
+
+// findOwn collects what was handed in, and what has been committed in the lane's worktree since the work began.
+func (l *laneHistory) findOwn() error {
+	st := l.m.Of(l.wp)
+	l.own = map[git.OID]*git.Commit{}
+	for _, revision := range []*status.Revision{st.HandIn, st.Rejection} {
+		if revision == nil || !l.repo.Has(git.OID(revision.Commit)) || !l.repo.Has(git.OID(revision.Base)) {
+			continue
+		}
+		commits, err := l.repo.Commits(git.OID(revision.Commit), git.OID(revision.Base))
+		if err != nil {
+			return err
+		}
+		for _, commit := range commits {
+			l.own[commit.ID] = commit
+		}
+	}
+	ws, err := Resolve(l.m.Store(), l.m, l.wp)
+	if err != nil || ws.Worktree == nil {
+		return err
+	}
+	for _, id := range ws.Worktree.MadeHere() {
+		older, err := l.repo.Contains(git.OID(st.Start.Commit), id) // the lane may have been another's
+		if err != nil {
+			return err
+		}
+		if older || !l.repo.Has(id) {
+			continue
+		}
+		if l.own[id], err = l.repo.Commit(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *laneHistory) containsOwn(commit git.OID) (bool, error) {
+	for id := range l.own {
+		contains, err := l.repo.Contains(commit, id)
+		if err != nil || contains {
+			return contains, err
+		}
+	}
+	return false, nil
+}
+
+// beforeUndoneWork returns a fork as it is, unless it is one of the lane's own
+// commits, which the target has merged and then undone. That work has yet to land,
+// so the fork is then replaced by what the work was built on.
+func (l *laneHistory) beforeUndoneWork(fork git.OID) ([]git.OID, error) {
+	if l.own[fork] == nil {
+		return []git.OID{fork}, nil
+	}
+	var beneath []git.OID
+	seen := map[git.OID]bool{}
+	for todo := []git.OID{fork}; len(todo) > 0; todo = todo[1:] {
+		switch id := todo[0]; {
+		case seen[id]:
+		case l.own[id] != nil:
+			todo = append(todo, l.own[id].Parents...)
+		default:
+			beneath = append(beneath, id)
+		}
+		seen[todo[0]] = true
+	}
+	if len(beneath) == 0 {
+		return []git.OID{fork}, nil
+	}
+	// The first that the walk meets is the last that was merged in.
+	verdict, err := landed.OfChange(l.m, l.wp, beneath[0], fork)
+	if err != nil || verdict.State == landing.Landed {
+		return []git.OID{fork}, err
+	}
+	return beneath, nil
+}
