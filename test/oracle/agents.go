@@ -48,9 +48,14 @@ func (w *world) mergeSibling(wp *work) {
 	siblings := slices.DeleteFunc(slices.Clone(w.works), func(other *work) bool {
 		return other.card.Branch == wp.card.Branch || !hasLane(w, other)
 	})
-	if len(siblings) > 0 {
-		w.mergeIntoLane(wp, pick(w, siblings...).card.Branch)
+	if len(siblings) == 0 {
+		return
 	}
+	before := w.lookAtLane(wp)
+	w.mergeIntoLane(wp, pick(w, siblings...).card.Branch)
+	// What the sibling has deleted is now a deletion of this agent's, for its reviewer to judge.
+	deleted := before.without(w.lookAtLane(wp))
+	w.overruled.add(deleted.where(func(mark string) bool { return wp.mayChange(w.written[mark]) }))
 }
 
 func (w *world) mergeIntoLane(wp *work, branch string) {

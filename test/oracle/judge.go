@@ -215,7 +215,8 @@ var commitID = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
 // judgeKept checks that each mark which a command destroyed was named: by its file, or by a commit that has it.
 func (w *world) judgeKept(before *observation, printed string) {
 	gone := before.anywhere.without(w.observe().anywhere).where(func(mark string) bool {
-		return !strings.Contains(printed, filepath.Base(w.written[mark]))
+		isNamed := strings.Contains(printed, filepath.Base(w.written[mark]))
+		return !isNamed && !w.isAbandoned(mark)
 	})
 	for _, id := range commitID.FindAllString(printed, -1) {
 		if len(gone) > 0 {

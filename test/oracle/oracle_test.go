@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	usualSeeds = 0
+	usualSeeds = 3
 	steps      = 32
 )
 

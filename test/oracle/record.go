@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,8 @@ type work struct {
 	latest marks
 	// handedIn is those of its last hand-in. After a hand-in that died, either of two may hold.
 	handedIn []marks
+	// changes is what each commit that was handed in had to offer, when that first happened.
+	changes map[string]marks
 	// shown is the commit that each reviewer has looked at since that reviewer's last verdict.
 	shown map[string]string
 	// diffs is what the diff of each commit added, when it was shown.
@@ -88,15 +91,15 @@ func (w *world) note(actor string, r reply) {
 	}
 	switch r.To {
 	case "for_review":
-		wp.handedIn = []marks{w.marksIn(r.Commit).among(wp.own)}
+		wp.handedIn = []marks{w.changeIn(wp, r.Commit)}
 		wp.approved = nil
 	case "in_review":
-		wp.handedIn = []marks{w.marksIn(r.Commit).among(wp.own)}
+		wp.handedIn = []marks{w.changeIn(wp, r.Commit)}
 		wp.approved = nil
 		wp.shown[actor] = r.Commit
 		wp.diffs[r.Commit] = marksAddedBy(r.Diff)
 	case "approved":
-		wp.handedIn = []marks{w.marksIn(r.Commit).among(wp.own)}
+		wp.handedIn = []marks{w.changeIn(wp, r.Commit)}
 		w.noteApproval(wp, actor, r.Commit)
 		delete(wp.shown, actor)
 	case "planned", "in_progress", "canceled":
@@ -104,6 +107,29 @@ func (w *world) note(actor string, r reply) {
 		wp.approved = nil
 		delete(wp.shown, actor)
 	}
+}
+
+// changeIn returns a work package's marks in a commit, without those that a
+// person had merged before it was handed in: no reviewer is shown those.
+func (w *world) changeIn(wp *work, commit string) marks {
+	if known, ok := wp.changes[commit]; ok {
+		return known
+	}
+	change := w.marksIn(commit).among(wp.own)
+	if !wp.planning {
+		unmerged := change.without(w.marksIn(w.repo.Git("merge-base", target, commit)))
+		if len(unmerged) > 0 {
+			change = unmerged
+		}
+	}
+	wp.changes[commit] = change
+	return change
+}
+
+// isAbandoned reports whether a mark is no work package's, and was dropped from the target by a person.
+func (w *world) isAbandoned(mark string) bool {
+	isOwned := slices.ContainsFunc(w.works, func(wp *work) bool { return wp.own[mark] })
+	return w.everLanded[mark] && !isOwned
 }
 
 // noteApproval records a verdict. It covers the commit that the reviewer looked

@@ -104,7 +104,14 @@ func newWorld(r sandbox.Repo, seed int) *world {
 }
 
 func (w *world) addWork(code string, folders ...string) *work {
-	wp := &work{code: code, folders: folders, own: marks{}, shown: map[string]string{}, diffs: map[string]marks{}}
+	wp := &work{
+		code:    code,
+		folders: folders,
+		own:     marks{},
+		changes: map[string]marks{},
+		shown:   map[string]string{},
+		diffs:   map[string]marks{},
+	}
 	w.works = append(w.works, wp)
 	w.repo.Write(folders[0]+"/base.txt", startingText)
 	return wp
