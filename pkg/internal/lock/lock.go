@@ -72,8 +72,9 @@ func queue(ctx context.Context, path string, patience time.Duration) (release fu
 	go func() { locked <- file.Lock() }()
 	// The system call cannot be withdrawn, so the lock is passed on when it comes.
 	passOn := func() {
-		<-locked
-		_ = file.Close()
+		if <-locked == nil {
+			_ = file.Close()
+		}
 	}
 	for {
 		select {

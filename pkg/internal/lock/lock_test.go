@@ -58,3 +58,15 @@ func TestAChildKnowsOnlyTheHoldThatItWasStartedUnder(t *testing.T) {
 		t.Error("a later hold is taken for the ancestor's, or the ancestor's other hold is not")
 	}
 }
+
+// The holder of b may be waiting for a, which will not be free until the child has ended.
+func TestAChildGivesUpOnAnotherProcessesLock(t *testing.T) {
+	dir := t.TempDir()
+	defer mustTake(t, dir, "a")()
+	becomeChild(t, ChildEnv())
+	defer mustTake(t, dir, "b")()
+	_, err := Wait(t.Context(), dir, "b", time.Hour)
+	if !fault.Is(err, fault.Busy) {
+		t.Errorf("the wait ended with %v", err)
+	}
+}
