@@ -72,7 +72,7 @@ var commonSettings = []string{
 }
 
 func (c command) run() (string, error) {
-	stdout, stderr, err := c.execute()
+	stdout, stderr, err := c.executeRepeatedly()
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	if !ran {
 		return stdout, wrap("git "+c.verb(), err)

@@ -2,12 +2,13 @@ package git
 
 // git gc, git repack and git pack-refs may run at any time. They move objects
 // and refs into packs, replace the packs, lock each ref for a moment, and remove
-// the folders that they have emptied. git allows for that when it reads and
-// writes, and libgit2 does not, so our calls of libgit2 go through this file.
+// the folders that they have emptied. git allows for nearly all of that,
+// and libgit2 does not, so our calls of libgit2 go through this file.
 
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -94,6 +95,52 @@ func (r *Repo) writeObject(step string, data []byte, kind libgit2.ObjectType) (O
 		return "", err
 	}
 	return fromLib(oid), nil
+}
+
+// executeRepeatedly gives a second and a third try to the commands in which git
+// itself makes a folder that git gc may remove before there is a file in it.
+func (c command) executeRepeatedly() (stdout, stderr string, err error) {
+	const attempts, fatal = 3, 128 // a commit that a hook refuses ends with 1
+	var headBefore OID
+	if c.verb() == "commit" {
+		headBefore = headIn(c.dir)
+	}
+	for range attempts {
+		stdout, stderr, err = c.execute()
+		exit, ran := errors.AsType[*exec.ExitError](err)
+		died := ran && exit.ExitCode() == fatal
+		if !died || !c.safeToRepeat(headBefore) {
+			break
+		}
+	}
+	return stdout, stderr, err
+}
+
+// safeToRepeat reports whether a command that has failed left nothing behind, and asks the user for no passphrase.
+func (c command) safeToRepeat(headBefore OID) bool {
+	switch c.verb() {
+	case "add", "merge-tree", "write-tree":
+		return true
+	case "commit-tree":
+		return !slices.Contains(c.args, "--gpg-sign")
+	case "commit":
+		signs, _ := run(c.dir, "config", "--type=bool", "--get", "commit.gpgsign") // it fails if that is not set
+		return signs != "true\n" && headIn(c.dir) == headBefore
+	case "worktree":
+		return slices.Contains(c.args, "add")
+	}
+	return false
+}
+
+// headIn returns the commit that is checked out in a folder, or "".
+func headIn(dir string) OID {
+	r, err := Open(dir)
+	if err != nil {
+		return ""
+	}
+	defer r.Close()
+	head, _ := r.Ref("HEAD") // git says what is wrong with one that cannot be read
+	return head
 }
 
 // removeGitDir removes a linked worktree's git directory, in which git gc makes
