@@ -204,6 +204,26 @@ func (d *Directions) conclude(m *store.Mission, agent status.Actor) error {
 	return nil
 }
 
+// wait gives the directions for an agent that has nothing to take.
+func (d *Directions) wait(m *store.Mission) error {
+	now, err := situation.Of(m)
+	if err != nil {
+		return err
+	}
+	d.Origin.Next = m.Command("status")
+	var waiting []string
+	for _, wp := range m.Plan.Order() {
+		switch state := m.Of(wp).State; {
+		case now.IsTakenOut(wp):
+			waiting = append(waiting, string(wp.Code)+" is no longer in "+m.Plan.Target+" and needs a new approval")
+		case !state.Satisfies() && !state.Final():
+			waiting = append(waiting, string(wp.Code)+" is "+string(state))
+		}
+	}
+	d.Reason = new("no work package can be taken now: " + text.List(waiting))
+	return nil
+}
+
 func (d *Directions) directWork(s *store.Store, m *store.Mission, kind *playbook.Type, agent status.Actor) ([]byte, error) {
 	if _, err := s.Policy(m.Plan.Target); err != nil {
 		return nil, err
@@ -214,12 +234,7 @@ func (d *Directions) directWork(s *store.Store, m *store.Mission, kind *playbook
 		return nil, err
 	}
 	if t.wp == nil {
-		var waiting []string
-		for _, wp := range m.Plan.Unfinished(m.Board) {
-			waiting = append(waiting, string(wp.Code)+" is "+string(m.Of(wp).State))
-		}
-		d.Reason, d.Origin.Next = new("no work package can be taken now: "+text.List(waiting)), m.Command("status")
-		return nil, nil
+		return nil, d.wait(m)
 	}
 	ws, err := workspace.Resolve(s, m, t.wp)
 	if err != nil {

@@ -41,7 +41,9 @@ type chooser struct {
 	m   *store.Mission
 	now agenda.Situation
 	// only is the work that was asked for by name, if any.
-	only     []status.ID
+	only []status.ID
+	// resumed is set if that was some time ago, so that work may have been canceled since.
+	resumed  bool
 	landed   map[*plan.WP]bool
 	items    []*item
 	problems []fault.Problem
@@ -57,7 +59,7 @@ func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c := &chooser{s: g.s, m: m, only: g.j.Only, landed: map[*plan.WP]bool{}}
+	c := &chooser{s: g.s, m: m, only: g.j.Only, resumed: g.resumed, landed: map[*plan.WP]bool{}}
 	if c.now, err = situation.Of(m); err != nil {
 		return nil, nil, err
 	}
@@ -97,7 +99,7 @@ func (c *chooser) consider(wp *plan.WP, again bool) error {
 		}
 	case st.State == status.Done && !isLost && !again:
 		c.landed[wp] = true
-	case !c.wants(wp):
+	case !c.wants(wp), c.resumed && st.State == status.Canceled:
 	case !st.State.Satisfies():
 		c.refuse(fault.New(fault.MissionNotReady, "%s is %s, not approved", wp.Code, st.State).Try(c.wayOn(wp)), wp)
 	default:

@@ -26,6 +26,8 @@ type stop struct {
 	Proposal git.OID `json:"proposal,omitempty"`
 }
 
+func (c *stop) isOf(it *item) bool { return it.change != nil && it.change.Tip == c.Approved }
+
 func (g *merger) applyInWorktree(it *item, base, theirs git.OID) (git.OID, error) {
 	w := g.j.worktree
 	if err := g.checkOut(g.head); err != nil {

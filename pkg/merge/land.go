@@ -176,10 +176,14 @@ func (g *merger) finish(r *Result) (err error) {
 		return err
 	}
 	r.Commit = g.m.Tip
-	if landed, err := g.hasLanded(); err != nil {
+	landed, err := g.hasLanded()
+	if err != nil {
 		return err
-	} else if landed {
+	}
+	if landed {
 		g.report(r, g.j.Landed)
+	} else {
+		g.j.forgetLandedResolutions()
 	}
 	keep := workspace.Keep{Worktrees: g.j.KeepWorktrees, Branches: g.j.KeepBranches}
 	if r.Removed, err = workspace.TidyExcept(g.s, g.m, keep); err != nil {

@@ -91,6 +91,8 @@ type merger struct {
 	asker  actor.Actor
 	policy project.Config
 	j      *journal
+	// resumed is set for merge --resume.
+	resumed bool
 	// head is the result so far.
 	head git.OID
 }
@@ -178,13 +180,17 @@ func begin(s *store.Store, req Request, j *journal) (g *merger, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if j != nil && (j.MissionID != g.m.ID || j.Conflict != nil && !req.Resume) {
+	if j != nil && j.MissionID != g.m.ID {
 		return nil, j.inProgress()
 	}
 	asked, err := g.configure(req)
 	if err != nil {
 		return nil, err
 	}
+	if j != nil && !req.Resume && g.awaitsResolution() {
+		return nil, j.inProgress()
+	}
+	g.resumed = req.Resume
 	if g.actor, err = s.Actor(req.Agent); err != nil {
 		return nil, err
 	}
@@ -200,6 +206,19 @@ func begin(s *store.Store, req Request, j *journal) (g *merger, err error) {
 		s.Note(fault.Warn(fault.FlagIgnored, "--resume keeps the options that the merge began with"))
 	}
 	return g, s.Repo.CheckIdentity()
+}
+
+// awaitsResolution reports whether the merge has stopped on a conflict, and could
+// go on from there. Once the work has been rejected, say, it gives way to a new merge.
+func (g *merger) awaitsResolution() bool {
+	if g.j.Conflict == nil {
+		return false
+	}
+	items, problems, err := g.choose(g.m)
+	if err != nil {
+		return true
+	}
+	return len(problems) == 0 && slices.ContainsFunc(items, g.j.Conflict.isOf)
 }
 
 func statusHint(s *store.Store, req Request) string {
@@ -283,9 +302,7 @@ func abort(s *store.Store, req Request, j *journal) (*Result, error) {
 	if r, err := finishLanded(s, req, j); r != nil || err != nil {
 		return r, err
 	}
-	if err := j.keepResolutions(s); err != nil {
-		return nil, err
-	}
+	j.forgetLandedResolutions()
 	return &Result{Mission: j.Slug, Strategy: j.Strategy, Aborted: true}, j.discard(s)
 }
 

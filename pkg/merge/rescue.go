@@ -101,14 +101,20 @@ func (j *journal) rescue(s *store.Store) error {
 	return nil
 }
 
-// keepResolutions keeps and names the resolutions of a merge that is being dropped.
+// keepResolutions keeps and names the resolutions that have not landed, before the journal goes.
 func (j *journal) keepResolutions(s *store.Store) error {
 	for _, approved := range slices.Sorted(maps.Keys(j.Resolutions)) {
+		hasLanded := slices.ContainsFunc(j.Resolved, func(r Resolution) bool {
+			return r.Commit != "" && (r.Approved == string(approved) || r.Approved == "")
+		})
+		if hasLanded {
+			continue
+		}
 		result := j.Resolutions[approved].Result
 		if err := j.keep(s, result); err != nil {
 			return err
 		}
-		s.Note(fault.Warn(fault.WorkSaved, "a conflict had been resolved in this merge; that is kept as commit %s", result.Short()))
+		s.Note(fault.Warn(fault.WorkSaved, "a conflict was resolved in this merge, and that has not landed; it is kept as commit %s", result.Short()))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/sides"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -34,7 +35,7 @@ func (g *merger) takeResolution(items []*item) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(items, func(it *item) bool { return it.change != nil && it.change.Tip == c.Approved })
+	i := slices.IndexFunc(items, c.isOf)
 	wasAborted := head == c.Onto && len(w.MergeHeads()) == 0
 	if i < 0 || wasAborted { // the step starts again
 		if err := g.j.rescue(g.s); err != nil {
@@ -160,35 +161,43 @@ func (r *resolver) accept() error {
 	return r.checkOut(result)
 }
 
-// findOneSided notes the paths in which the resolution has only one side's lines.
+// findOneSided notes the paths in which the resolution has left out one side's lines.
 func (r *resolver) findOneSided(resolution *Resolution) error {
 	for _, path := range r.Paths {
-		var versions []git.Entry
-		for _, commit := range []git.OID{r.base, r.Onto, r.theirs, r.tree} {
-			file, err := history.FileAt(r.s.Repo, commit, path)
-			if err != nil {
-				return err
-			}
-			versions = append(versions, file)
-		}
-		base, ours, theirs, resolved := versions[0], versions[1], versions[2], versions[3]
-		oursWon, err := r.s.Repo.MergeFile(base, ours, theirs, git.OurSide)
+		lostTarget, lostWork, err := r.lostSides(path)
 		if err != nil {
 			return err
 		}
-		theirsWon, err := r.s.Repo.MergeFile(base, ours, theirs, git.TheirSide)
-		if err != nil {
-			return err
-		}
-		exists := resolved.ID != ""
-		switch {
-		case resolved == ours, exists && resolved.ID == oursWon:
+		if lostWork {
 			resolution.Dropped = append(resolution.Dropped, path)
-		case resolved == theirs, exists && resolved.ID == theirsWon:
+		}
+		if lostTarget {
 			resolution.Undone = append(resolution.Undone, path)
 		}
 	}
 	return nil
+}
+
+func (r *resolver) lostSides(path string) (target, work bool, err error) {
+	var versions []git.Entry
+	for _, commit := range []git.OID{r.base, r.Onto, r.theirs, r.tree} {
+		file, err := history.FileAt(r.s.Repo, commit, path)
+		if err != nil {
+			return false, false, err
+		}
+		versions = append(versions, file)
+	}
+	ours, theirs, resolved := versions[1], versions[2], versions[3]
+	if resolved == ours || resolved == theirs {
+		return resolved != ours, resolved == ours, nil
+	}
+	texts, err := history.Texts(r.s.Repo, versions...)
+	if err != nil || texts == nil {
+		return false, false, err
+	}
+	marked, _, err := git.MergeText(texts[0], texts[1], texts[2], sides.MarkerSize)
+	target, work = sides.Lost(sides.File{Base: string(texts[0]), Theirs: string(texts[2]), Marked: string(marked), Resolved: string(texts[3])})
+	return target, work, err
 }
 
 // resolutionsOf returns the resolutions that are in an item's result.
@@ -206,6 +215,7 @@ func (g *merger) resolutionsOf(it *item) []*Resolution {
 
 // recordResolutions puts every conflict that stopped the merge on the record, and with each that lands, its commit.
 func (g *merger) recordResolutions(tx *store.Tx, items []*item) {
+	g.j.forgetLandedResolutions()
 	for _, it := range items {
 		for _, resolution := range g.resolutionsOf(it) {
 			resolution.Commit = string(it.landing.Commit)
@@ -213,6 +223,13 @@ func (g *merger) recordResolutions(tx *store.Tx, items []*item) {
 	}
 	for _, resolution := range g.j.Resolved {
 		tx.Add(record.MergeConflicted.New(record.Resolution(resolution)))
+	}
+}
+
+// forgetLandedResolutions undoes what an attempt to land has noted of them.
+func (j *journal) forgetLandedResolutions() {
+	for i := range j.Resolved {
+		j.Resolved[i].Commit = ""
 	}
 }
 
@@ -224,7 +241,7 @@ func (g *merger) reportResolutions(r *Result) {
 		}
 		r.Resolutions = append(r.Resolutions, resolution)
 		if len(resolution.Dropped) > 0 {
-			g.s.Note(fault.Warn(fault.ResolutionOneSided, "the resolution by %s leaves out what %s did in the conflicting lines of %s; see what was approved with: git show %.10s",
+			g.s.Note(fault.Warn(fault.ResolutionOneSided, "the resolution by %s leaves out what %s did in some lines of %s; see what was approved with: git show %.10s",
 				resolution.By, resolution.WP, text.List(resolution.Dropped), resolution.Approved))
 		}
 		if len(resolution.Undone) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/sides"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -134,7 +135,7 @@ func (o *Origin) credit(m *store.Mission, wp *plan.WP, commit *git.Commit) {
 	}
 	resolution := landed.ResolutionOf(m, wp)
 	mayBeResolved := resolution != nil && slices.Contains(resolution.Paths, o.Path) && !made(m.Store(), m, wp, commit)
-	if mayBeResolved && !o.wasApproved(m.Store().Repo, commit, git.OID(st.Approval.Commit)) {
+	if mayBeResolved && !o.wasApproved(m.Store().Repo, commit, st.Approval) {
 		o.ResolvedBy = resolution.By
 		if o.Line > 0 {
 			return
@@ -144,16 +145,18 @@ func (o *Origin) credit(m *store.Mission, wp *plan.WP, commit *git.Commit) {
 	o.SelfApproved, o.ForcedApproval = st.SelfApproved(), st.Approval.Forced
 }
 
-// wasApproved reports whether the approved commit has the line. If git blames a
+// wasApproved reports whether the approved change added the line. If git blames a
 // merge commit for it, neither side had it. What cannot be read was not approved.
-func (o *Origin) wasApproved(repo *git.Repo, blamed *git.Commit, approved git.OID) bool {
-	if o.Line == 0 || len(blamed.Parents) > 1 || !repo.Has(approved) {
+func (o *Origin) wasApproved(repo *git.Repo, blamed *git.Commit, approval *status.Revision) bool {
+	base, approved := git.OID(approval.Base), git.OID(approval.Commit)
+	if o.Line == 0 || len(blamed.Parents) > 1 || !repo.Has(base) || !repo.Has(approved) {
 		return false
 	}
+	before, _ := repo.ReadFile(base, o.Path)
+	after, _ := repo.ReadFile(approved, o.Path)
 	now, _ := files.Read(filepath.Join(repo.Workdir, o.Path))
-	then, _ := repo.ReadFile(approved, o.Path)
-	lines := strings.Split(string(text.Normalize(now)), "\n")
-	return o.Line <= len(lines) && slices.Contains(strings.Split(string(text.Normalize(then)), "\n"), lines[o.Line-1])
+	lines := strings.Split(string(now), "\n")
+	return o.Line <= len(lines) && slices.Contains(sides.Added(string(before), string(after)), strings.TrimSpace(lines[o.Line-1]))
 }
 
 // made reports whether a commit is one of a work package's own, or a rebased copy of one.

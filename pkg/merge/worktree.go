@@ -53,6 +53,9 @@ func (j *journal) discard(s *store.Store) error {
 			return err
 		}
 	}
+	if err := j.keepResolutions(s); err != nil {
+		return err
+	}
 	w := j.worktree
 	j.worktree = nil
 	return workspace.Remove(s, w)

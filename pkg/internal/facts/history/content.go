@@ -1,8 +1,12 @@
 package history
 
 import (
+	"bytes"
+
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/sides"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 )
 
@@ -109,13 +113,56 @@ func Compare(repo *git.Repo, change git.Change, now git.Entry) (Presence, error)
 	case onlyMode, now.ID == "":
 		return Edited, nil
 	}
-	applied, err := repo.MergeFile(change.Old, now, change.New, git.NeitherSide)
-	if err != nil || applied == now.ID {
+	texts, err := Texts(repo, change.Old, now, change.New)
+	if err != nil || texts == nil || change.Old.ID == "" {
+		return Edited, err
+	}
+	before, current, after := texts[0], texts[1], texts[2]
+	applied, clean, err := git.MergeText(before, current, after, sides.MarkerSize)
+	if err != nil || (clean && bytes.Equal(applied, current)) {
 		return Present, err
 	}
-	undone, err := repo.MergeFile(change.New, now, change.Old, git.NeitherSide)
-	if err != nil || undone == now.ID {
+	undone, clean, err := git.MergeText(after, current, before, sides.MarkerSize)
+	if err != nil || (clean && bytes.Equal(undone, current)) {
 		return Missing, err
 	}
 	return Edited, nil
+}
+
+// Texts returns the content of some versions of a file; one that is not there is
+// empty. It returns nil if any is no text that can be compared by its lines.
+func Texts(repo *git.Repo, versions ...git.Entry) ([][]byte, error) {
+	texts := make([][]byte, len(versions))
+	for i, version := range versions {
+		if version.ID == "" {
+			continue
+		}
+		if !version.IsFile() {
+			return nil, nil
+		}
+		content, err := repo.Blob("a file", version.ID)
+		if fault.Is(err, fault.InputTooLarge) || bytes.IndexByte(content, 0) >= 0 {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		texts[i] = content
+	}
+	return texts, nil
+}
+
+// AddedLines returns the lines that some changes add to text files.
+func AddedLines(repo *git.Repo, changes []git.Change) ([]string, error) {
+	var added []string
+	for _, change := range changes {
+		texts, err := Texts(repo, change.Old, change.New)
+		if err != nil {
+			return nil, err
+		}
+		if texts != nil {
+			added = append(added, sides.Added(string(texts[0]), string(texts[1]))...)
+		}
+	}
+	return added, nil
 }

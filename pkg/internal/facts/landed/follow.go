@@ -11,7 +11,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -129,7 +128,7 @@ func (s *survey) step(w *work, arrival *landing.Arrival, entry *git.LogEntry) (l
 	if step.OtherWork, err = s.isOtherWork(w, commit); err != nil {
 		return step, err
 	}
-	step.OnlyUndoes, err = s.onlyUndoes(w, arrival, entry)
+	step.MovesWork, err = s.movesWork(w, entry)
 	return step, err
 }
 
@@ -186,48 +185,31 @@ func (s *survey) isOtherWork(w *work, commit *git.Commit) (bool, error) {
 	return false, nil
 }
 
-// onlyUndoes reports whether a commit writes nothing new.
-func (s *survey) onlyUndoes(w *work, arrival *landing.Arrival, commit *git.LogEntry) (bool, error) {
-	earlier := []git.OID{git.OID(arrival.From)}
-	for _, wp := range s.m.Plan.WPs { // one commit may undo several landings
-		st := s.m.Of(wp)
-		if st.State != status.Done || !s.repo.Has(landingCommit(wp, st)) {
-			continue
-		}
-		from, _, err := s.before(wp, landingCommit(wp, st))
-		if err != nil {
-			return false, err
-		}
-		earlier = append(earlier, from)
-	}
-	for _, file := range commit.Changes {
-		undoes, err := s.undoesFile(w, file, earlier)
-		if err != nil || !undoes {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
-func (s *survey) undoesFile(w *work, file git.Change, earlier []git.OID) (bool, error) {
-	if file.New.ID == "" || plan.InSpecs(file.Path) {
+// movesWork reports whether a commit that has removed the work has put it somewhere
+// else: it trades a file that the work added for another, or adds half of the work's lines.
+func (s *survey) movesWork(w *work, commit *git.LogEntry) (bool, error) {
+	isNewFile := func(file git.Change) bool { return file.Old.ID == "" }
+	own := history.NewPaths(w.change.Paths())
+	addsOtherFile := slices.ContainsFunc(commit.Changes, func(file git.Change) bool { return isNewFile(file) && !own[file.Path] })
+	if addsOtherFile && slices.ContainsFunc(w.change.Files, isNewFile) {
 		return true, nil
 	}
-	i := slices.IndexFunc(w.change.Files, func(own git.Change) bool { return own.Path == file.Path })
-	if i >= 0 {
-		own := w.change.Files[i]
-		undone, err := s.repo.MergeFile(own.New, file.Old, own.Old, git.NeitherSide)
-		if err != nil || undone == file.New.ID || own.Old == file.New {
-			return err == nil, err
+	lines, err := history.AddedLines(s.repo, w.change.Files)
+	if err != nil {
+		return false, err
+	}
+	added, err := history.AddedLines(s.repo, commit.Changes)
+	if err != nil {
+		return false, err
+	}
+	slices.Sort(added)
+	moved := 0
+	for _, line := range lines {
+		if _, found := slices.BinarySearch(added, line); found {
+			moved++
 		}
 	}
-	for _, commit := range earlier {
-		was, err := history.FileAt(s.repo, commit, file.Path)
-		if err != nil || was == file.New {
-			return err == nil, err
-		}
-	}
-	return false, nil
+	return moved > 0 && 2*moved >= len(lines), nil
 }
 
 // Digest sums up what a commit has at some paths, for a clone that has no commit to compare it with.

@@ -130,12 +130,9 @@ func (s *searcher) byWholeBranch() (*landing.Arrival, error) {
 
 func (s *searcher) byBranch(branch *work) (*landing.Arrival, error) {
 	if branch != s.work {
-		at, err := history.Arrival(s.repo, s.m.Tip, branch.tip)
-		if err != nil {
-			return nil, err
-		}
-		if at != "" {
-			return s.vouchedAt(at, landing.ByAncestry)
+		arrival, err := s.byCarriersAncestry(branch)
+		if err != nil || arrival != nil {
+			return arrival, err
 		}
 	}
 	start := s.m.Of(branch.wp).Start
@@ -156,6 +153,27 @@ func (s *searcher) byBranch(branch *work) (*landing.Arrival, error) {
 		return nil, err
 	}
 	return s.bySameChange(whole, fork)
+}
+
+// byCarriersAncestry returns the arrival of later work that was merged with this work inside it.
+func (s *searcher) byCarriersAncestry(carrier *work) (*landing.Arrival, error) {
+	at, err := history.Arrival(s.repo, s.m.Tip, carrier.tip)
+	if err != nil || at == "" {
+		return nil, err
+	}
+	// What the carrier left as it was must have come along, and so must what it did itself.
+	touched := history.NewPaths(carrier.change.Paths())
+	for _, file := range s.change.Files {
+		presence, err := s.change.FileIn(at, file)
+		if err != nil || (presence == history.Missing && !touched[file.Path]) {
+			return nil, err
+		}
+	}
+	files, err := carrier.change.In(at)
+	if err != nil || files.Missing > 0 {
+		return nil, err
+	}
+	return s.vouchedAt(at, landing.ByAncestry)
 }
 
 // byPullRequest finds a branch that merge --pr built with this very approval.
@@ -229,7 +247,15 @@ func (s *searcher) firstThat(paths []string, base git.OID, has func(git.OID) (bo
 		if err != nil {
 			return nil, err
 		}
-		if !hadIt {
+		if hadIt {
+			continue
+		}
+		// The work's own commits have its change, whatever the merge that brought them has kept.
+		isOwn, err := s.repo.Contains(s.tip, commit.ID)
+		if err != nil {
+			return nil, err
+		}
+		if !isOwn {
 			return s.vouchedAt(commit.ID, landing.BySameChange)
 		}
 	}

@@ -66,9 +66,6 @@ type ranked struct {
 // one of them. A named one is told only of what it is allowed to do.
 func (s Situation) Agenda(who actor.Actor) []Action {
 	var all []ranked
-	if s.Facts.MergeStopped {
-		all = append(all, ranked{Action: Action{Kind: ResumeMerge}, rank: rankStoppedMerge})
-	}
 	for _, wp := range s.Startable() {
 		all = append(all, ranked{Action: Action{Kind: Start, WP: wp}, rank: rankStart})
 	}
@@ -77,7 +74,12 @@ func (s Situation) Agenda(who actor.Actor) []Action {
 			all = append(all, next)
 		}
 	}
-	if s.readyToLand() {
+	switch {
+	case s.Facts.MergeStopped && who.Named: // it may be running, and an agent has its own work to get on with
+		all = append(all, ranked{Action: Action{Kind: ResumeMerge}, rank: rankLand})
+	case s.Facts.MergeStopped:
+		all = append(all, ranked{Action: Action{Kind: ResumeMerge}, rank: rankStoppedMerge})
+	case s.readyToLand():
 		all = append(all, ranked{Action: Action{Kind: Land}, rank: rankLand})
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })

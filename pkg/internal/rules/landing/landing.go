@@ -78,8 +78,8 @@ type Step struct {
 	// Reverts is the commits that its message says it reverts, and RevertsWork is set if one is the work's.
 	Reverts     []string
 	RevertsWork bool
-	// OnlyUndoes is set if it writes nothing new: it only deletes files, or puts them back as they were.
-	OnlyUndoes bool
+	// MovesWork is set if it has put the work's code somewhere else.
+	MovesWork bool
 	// OtherWork is set if it belongs to another work package, whose own review covers it.
 	OtherWork bool
 }
@@ -153,8 +153,8 @@ func follow(arrival *Arrival, later []Step) fate {
 
 func (s Step) reverts(commit string) bool { return slices.Contains(s.Reverts, commit) }
 
-// undoesWork tells a revert from a later edit. A commit that removes the change
-// while it writes something else has moved or rewritten it, unless it says otherwise.
+// undoesWork tells a revert from a later edit. A commit that leaves nothing of
+// the change has undone it, unless it has moved the code or is reviewed work itself.
 func (s Step) undoesWork() bool {
 	if s.RevertsWork {
 		return true
@@ -163,5 +163,5 @@ func (s Step) undoesWork() bool {
 		return false
 	}
 	saysRevert := len(s.Reverts) > 0
-	return saysRevert || (s.OnlyUndoes && !s.OtherWork)
+	return saysRevert || (!s.MovesWork && !s.OtherWork)
 }

@@ -13,9 +13,9 @@ func TestJudge(t *testing.T) {
 		ancestor = func(files Census) *Arrival { return &Arrival{Commit: "L", Files: files} }
 
 		revert     = Step{Commit: "R", Files: none, Reverts: []string{"L"}, RevertsWork: true}
-		handUndone = Step{Commit: "R", Files: none, OnlyUndoes: true}
-		moved      = Step{Commit: "M", Files: none}
-		deleted    = Step{Commit: "W", Files: none, OnlyUndoes: true, OtherWork: true}
+		handUndone = Step{Commit: "R", Files: none}
+		moved      = Step{Commit: "M", Files: none, MovesWork: true}
+		deleted    = Step{Commit: "W", Files: none, OtherWork: true}
 		edit       = Step{Commit: "E", Files: edited}
 	)
 	done := func(now Census, later ...Step) Facts {
@@ -39,11 +39,11 @@ func TestJudge(t *testing.T) {
 		{"an ancestor without its change", Facts{Arrival: ancestor(none), Now: none}, Absent, ""},
 		{"an ancestor with half of its change", Facts{Arrival: ancestor(half), Now: half}, Unclear, ""},
 		{"picked and reverted", open(none, handUndone), Reverted, "R"},
-		{"picked, and removed among other things", open(none, moved), Absent, ""},
+		{"picked, and moved away", open(none, moved), Absent, ""},
 		{"arrived with the work that deletes it", open(none, deleted), Landed, ""},
 
 		{"edited later", done(edited, edit), Landed, ""},
-		{"one of its files deleted later", done(half, Step{Commit: "E", Files: half, OnlyUndoes: true}), Landed, ""},
+		{"one of its files deleted later", done(half, Step{Commit: "E", Files: half}), Landed, ""},
 		{"moved to another file", done(none, moved), Landed, ""},
 		{"moved, and something else reverted", done(none, moved, Step{Commit: "R", Files: none, Reverts: []string{"X"}}), Landed, ""},
 		{"deleted by later work", done(none, deleted), Landed, ""},
