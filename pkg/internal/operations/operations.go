@@ -1,0 +1,55 @@
+// Package operations is the one table of what a server can be asked to do: each
+// operation's request, result and effect. A surface adds only its protocol.
+package operations
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/git-kitty/git-kitty/pkg/store"
+)
+
+// Effect is what an operation may do, by which a surface decides when to ask its user.
+type Effect int
+
+// The effects.
+const (
+	Reads Effect = iota
+	Records
+	// Lands moves a branch of the user's, and may push it.
+	Lands
+)
+
+// Operation is one entry of the table.
+type Operation struct {
+	Name, Description string
+	Effect            Effect
+	// Schema describes the request.
+	Schema func(*jsonschema.ForOptions) (*jsonschema.Schema, error)
+	// Run takes the request as JSON. Its result is the one that the command prints with --json.
+	Run func(ctx context.Context, s *store.Store, request []byte) (any, error)
+}
+
+// offer makes an entry of a typed function.
+func offer[Request, Result any](name string, effect Effect, description string, run func(context.Context, *store.Store, Request) (Result, error)) Operation {
+	return Operation{
+		Name:        name,
+		Description: description,
+		Effect:      effect,
+		Schema:      jsonschema.For[Request],
+		Run: func(ctx context.Context, s *store.Store, request []byte) (any, error) {
+			var typed Request
+			if err := json.Unmarshal(request, &typed); err != nil {
+				return nil, err
+			}
+			return run(ctx, s, typed)
+		},
+	}
+}
+
+// quick adapts a function that takes its context from the store.
+func quick[Request, Result any](run func(*store.Store, Request) (Result, error)) func(context.Context, *store.Store, Request) (Result, error) {
+	return func(_ context.Context, s *store.Store, req Request) (Result, error) { return run(s, req) }
+}

@@ -1,0 +1,48 @@
+package operations
+
+import (
+	"context"
+
+	"github.com/git-kitty/git-kitty/pkg/binding"
+	"github.com/git-kitty/git-kitty/pkg/guide"
+	"github.com/git-kitty/git-kitty/pkg/merge"
+	"github.com/git-kitty/git-kitty/pkg/store"
+	"github.com/git-kitty/git-kitty/pkg/workflow"
+)
+
+type whyRequest struct {
+	Place string `json:"path" jsonschema:"PATH or PATH:LINE"`
+}
+
+// All returns the operations, for a server that was started in dir.
+func All(dir string) []Operation {
+	return []Operation{
+		offer("mission_list", Reads, "List the missions, with their progress.",
+			quick(func(s *store.Store, _ struct{}) (*workflow.MissionList, error) { return workflow.List(s) })),
+		offer("status", Reads, "Show a mission's board: each work package's lane, agent, files and workspace, and what is ready. With no mission, shows every board, which can be long.",
+			quick(func(s *store.Store, req workflow.StatusRequest) (any, error) {
+				if req.NamesMission(s) {
+					return workflow.Status(s, req)
+				}
+				return workflow.StatusAll(s, 0)
+			})),
+		offer("next", Reads, "Ask what a mission needs next. Gives the step and a prompt_file to read, and claims nothing.", quick(guide.Query)),
+		offer("accept", Reads, "List what stands between a mission and landing. Fails while anything does.",
+			func(ctx context.Context, s *store.Store, sel binding.Selector) (*guide.Acceptance, error) {
+				return guide.Accept(ctx, s, sel, false)
+			}),
+		offer("why", Reads, "Name the mission, work package, requirements and review behind a file or a line.",
+			quick(func(s *store.Store, req whyRequest) (*merge.Origin, error) { return merge.Why(s, dir, req.Place) })),
+
+		offer("mission_create", Records, "Start a mission: its folder, and a spec to fill in.", quick(workflow.Create)),
+		offer("next_report", Records, "Report how the step from next went, and get the following one. Needs agent. Once there are work packages, it hands in yours and claims another.", guide.Advance),
+		offer("finalize", Records, "Check the files in a mission's tasks folder, commit that mission's folder, and make them its plan. Reports every problem at once.", quick(workflow.Finalize)),
+		offer("implement", Records, "Claim a work package, and prepare its worktree. Read its prompt_file, and edit only its owned_files, in its workspace_path. Safe to repeat.", workflow.Implement),
+		offer("mark", Records, "Mark subtasks as done. A hand-in needs all of them done.", quick(workflow.Mark)),
+		offer("commit", Records, "Commit the changes to a work package's own files, and nothing else.", quick(workflow.Commit)),
+		offer("own_add", Records, "Let a work package own more files, if no other does. Use it after an OWNERSHIP_VIOLATION on a file that the work needs.", quick(workflow.Own)),
+		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move),
+		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
+		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),
+	}
+}
