@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -95,12 +96,8 @@ func (g *merger) confirm(tx *store.Tx, items []*item) error {
 		return errMoved
 	}
 	for _, it := range items {
-		if st := tx.Of(it.wp); it.adopted {
-			by := string(cmp.Or(st.Approval, st.Landing).By)
-			tx.Move(tx.Plan.WP(it.wp.Code), status.Event{
-				To: status.Approved, Reason: "the approved branch, as it was merged", Git: it.change.Git(),
-				Verdict: &status.Verdict{Reviewer: by, Verdict: status.VerdictApproved, Reference: string(it.change.Tip)},
-			})
+		if it.adopted {
+			ruling.TieApproval(tx, tx.Plan.WP(it.wp.Code), it.change)
 		}
 	}
 	return nil

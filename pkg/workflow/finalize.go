@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -154,6 +155,7 @@ func (c *compilation) store(s *store.Store, tx *store.Tx) (git.OID, error) {
 			tx.Move(wp, status.Event{From: status.Genesis, To: status.Planned, Reason: "canonical bootstrap"})
 		}
 	}
+	ruling.TieApprovals(tx)
 	change := folderChange{s: s, tx: tx, checkout: checkout, files: map[string][]byte{}}
 	for name, data := range next {
 		if bytes.Equal(data, c.content[name]) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -70,6 +71,7 @@ func Mark(s *store.Store, req MarkRequest) (*Marked, error) {
 		}
 		for _, wp := range tx.Plan.WPs {
 			if len(deltas[wp]) > 0 {
+				ruling.TieApprovals(tx)
 				tx.Annotate(wp, status.Delta{Subtasks: deltas[wp]})
 			}
 			if deltas[wp] != nil {

@@ -19,6 +19,9 @@ import (
 // Record adds a decision's events to a change of the mission, and notes its warnings.
 func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 	tx.Store().Note(decision.Warnings...)
+	if len(decision.Events) > 0 {
+		TieApprovals(tx)
+	}
 	for _, e := range decision.Events {
 		if e.To != "" {
 			tx.Move(wp, e)
