@@ -137,7 +137,7 @@ func (p *Project) FindWorktree(fits func(*git.Worktree) bool) *git.Worktree {
 func (p *Project) Roots() []string {
 	roots := []string{p.Root}
 	for _, w := range p.Worktrees() {
-		if w.Path != p.Root && !IsOurs(w) && w.Path != p.Repo.Workdir {
+		if w.Path != p.Root && !IsOurs(w) && w.Path != p.Repo.Workdir && w.Exists() {
 			roots = append(roots, w.Path)
 		}
 	}

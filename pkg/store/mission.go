@@ -31,8 +31,6 @@ type Mission struct {
 	draft  draftInputs
 	// events is the whole log, once it has been read; unsaved is the part that the ref lacks.
 	events, unsaved []*status.Event
-	// landed is the commits that are known to be in the target.
-	landed []git.OID
 }
 
 // State is what a mission's log and plan add up to.

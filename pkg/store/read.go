@@ -67,7 +67,6 @@ func (s *Store) Read(name Name) (*Mission, error) {
 
 // follow makes a branch the mission's target.
 func (m *Mission) follow(target string) (err error) {
-	m.landed = nil
 	if m.Tip, err = m.store.Repo.Branch(target); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -41,18 +42,13 @@ func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) 
 		}
 		return ws, nil
 	}
-	ws := &Workspace{Branch: m.Slug + "-" + string(wp.Code), Inherited: true}
-	name := ws.Branch
-	var err error
-	if !m.NamedForID() { // such names came after those branches had gone
-		ws.Tip, err = s.Repo.Branch(ws.Branch)
+	branch, err := lanes.BranchOf(m, wp)
+	ws := &Workspace{
+		Path:      filepath.Join(s.Root, project.WorktreesDir, branch.Folder),
+		Branch:    branch.Name,
+		Tip:       branch.Tip,
+		Inherited: branch.Inherited,
 	}
-	if err == nil && ws.Tip == "" {
-		name = m.Slug + "-" + string(wp.Lane)
-		ws.Branch, ws.Inherited = LaneBranch(m, wp.Lane), false
-		ws.Tip, err = s.Repo.Branch(ws.Branch)
-	}
-	ws.Path = filepath.Join(s.Root, project.WorktreesDir, name)
 	if err != nil {
 		return ws, err
 	}
@@ -90,7 +86,7 @@ func (ws *Workspace) findWorktree(s *store.Store) error {
 
 // LaneBranch returns the name of a lane's branch.
 func LaneBranch(m *store.Mission, lane plan.Lane) string {
-	return plan.MissionBranch(m.Slug) + "-" + string(lane)
+	return lanes.BranchName(m, lane)
 }
 
 // Usable fails if the worktree is there but is not on its branch.

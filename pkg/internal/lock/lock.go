@@ -24,11 +24,6 @@ const Patience = 10 * time.Minute
 // for may itself be waiting for the ancestor.
 const nestedPatience = 5 * time.Second
 
-// Acquire is Wait for a caller that cannot be canceled.
-func Acquire(commonDir, name string, patience time.Duration) (release func(), err error) {
-	return Wait(context.Background(), commonDir, name, patience)
-}
-
 // Try takes the named lock of the repository with this common directory if it
 // is free, and never waits. There is something to release only if it was taken.
 func Try(commonDir, name string) (release func(), taken bool, err error) {
