@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
@@ -173,7 +174,7 @@ func (sp *span) claimUnapproved(sh *share) error {
 	}
 	last := *cmp.Or(st.HandIn, &status.Revision{})
 	ws, err := workspace.Resolve(sp.s, sh.m, sh.wp)
-	if err = cmp.Or(err, sp.claimOwn(sh, &last, false)); err == nil && workspace.Successor(sp.s, sh.m, sh.wp) == nil {
+	if err = cmp.Or(err, sp.claimOwn(sh, &last, false)); err == nil && lanes.Successor(sh.m, sh.wp) == nil {
 		last.Commit = string(ws.Tip)
 		err = sp.claimOwn(sh, &last, false)
 	}

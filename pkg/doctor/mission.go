@@ -6,6 +6,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
@@ -73,7 +74,7 @@ func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 // workspace finds what is missing of one that this clone has worked in.
 func (d *doctor) workspace(m *store.Mission, wp *plan.WP, ws *workspace.Workspace) []Finding {
 	st := m.Of(wp)
-	if wp.IsPlanning() || st.Start == nil || st.State.Final() || ws.Worktree == nil && !binding.Issued(d.s, m, wp) || workspace.Successor(d.s, m, wp) != nil {
+	if wp.IsPlanning() || st.Start == nil || st.State.Final() || ws.Worktree == nil && !binding.Issued(d.s, m, wp) || lanes.Successor(m, wp) != nil {
 		return nil
 	}
 	if ws.Worktree != nil && !workspace.Ours(d.s, ws.Worktree) { // a person's own is never bound

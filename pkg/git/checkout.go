@@ -165,16 +165,30 @@ func (w *Worktree) IndexTree() (OID, error) {
 	return OID(strings.TrimSpace(out)), err
 }
 
-// Snapshot stores the worktree's files, untracked ones too, as a tree. The index is not touched.
+// Snapshot stores the worktree's files, untracked ones too, as a tree. It leaves
+// out untracked repositories, which no tree can hold. The index is not touched.
 func (w *Worktree) Snapshot() (OID, error) {
 	index := filepath.Join(w.GitDir, places.SnapshotIndex)
 	defer os.Remove(index)
-	var out string
-	var err error
-	for _, args := range [][]string{{"read-tree", "HEAD"}, {"add", "--all"}, {"write-tree"}} {
-		if out, err = (command{dir: w.Path, args: args, env: []string{"GIT_INDEX_FILE=" + index}}).run(); err != nil {
-			return "", err
+	inIndex := func(args ...string) (string, error) {
+		return command{dir: w.Path, args: args, env: []string{"GIT_INDEX_FILE=" + index, "GIT_LITERAL_PATHSPECS=0"}}.run()
+	}
+	if _, err := inIndex("read-tree", "HEAD"); err != nil {
+		return "", err
+	}
+	untracked, err := inIndex("ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return "", err
+	}
+	add := []string{"add", "--all", "--", "."}
+	for _, name := range records(untracked) {
+		if repository, isOne := strings.CutSuffix(name, "/"); isOne {
+			add = append(add, ":(exclude,literal)"+repository)
 		}
 	}
-	return OID(strings.TrimSpace(out)), nil
+	if _, err := inIndex(add...); err != nil {
+		return "", err
+	}
+	tree, err := inIndex("write-tree")
+	return OID(strings.TrimSpace(tree)), err
 }

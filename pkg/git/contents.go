@@ -17,7 +17,7 @@ type Contents struct {
 	// Dirty is as Worktree.Dirty gives it.
 	Dirty []string
 	// Loose is the files and folders that no snapshot of the worktree takes:
-	// those that are ignored, and whatever is not committed in a submodule.
+	// those that are ignored, untracked repositories, and whatever is not committed in a submodule.
 	Loose []string
 	// Hidden is the edited files that git was told not to look at, with --assume-unchanged or --skip-worktree.
 	Hidden []string
@@ -98,19 +98,22 @@ func (c *Contents) addHidden(dir string, overlooked []indexEntry) error {
 }
 
 // statusOf returns what git status lists, with more arguments if any are given.
-func statusOf(dir string, more ...string) (dirty, ignored []string, err error) {
+func statusOf(dir string, more ...string) (dirty, loose []string, err error) {
 	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"}
 	out, err := command{dir: dir, args: append(args, more...), env: []string{"GIT_LITERAL_PATHSPECS=1"}}.run()
 	for _, line := range records(out) {
 		name := strings.TrimSuffix(line[len("XY "):], "/")
-		if strings.HasPrefix(line, "!!") {
-			ignored = append(ignored, name)
-		} else {
+		isIgnored := strings.HasPrefix(line, "!!")
+		isRepository := strings.HasPrefix(line, "??") && strings.HasSuffix(line, "/")
+		if isIgnored || isRepository {
+			loose = append(loose, name)
+		}
+		if !isIgnored {
 			dirty = append(dirty, name)
 		}
 	}
 	slices.Sort(dirty)
-	return slices.Compact(dirty), ignored, err
+	return slices.Compact(dirty), loose, err
 }
 
 // hashFiles returns the ids that git add would give to those of the paths that are regular files.

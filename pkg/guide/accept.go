@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/decision"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
@@ -107,6 +108,7 @@ func (a *Acceptance) checkWork(ctx context.Context, s *store.Store, m *store.Mis
 	for _, wp := range m.Plan.Unfinished(m.Board) {
 		a.add(fault.New(fault.MissionNotReady, "%s is %s, and not approved", wp.Code, m.Of(wp).State).With(fault.Details{WP: string(wp.Code)}).Try(workflow.NextStep(m, wp)))
 	}
+	a.checkLandings(m)
 	if len(a.Problems) > 0 || !m.Open() {
 		return
 	}
@@ -115,6 +117,20 @@ func (a *Acceptance) checkWork(ctx context.Context, s *store.Store, m *store.Mis
 		a.Problems = append(a.Problems, forecast.NotReady...)
 		for _, c := range forecast.Conflicts {
 			a.Note(fault.Warn(fault.MergeConflict, "%s will conflict with %s in %s", c.WP, c.With, text.List(c.Paths)))
+		}
+	}
+}
+
+// checkLandings adds the work that is done, but no longer in the target.
+func (a *Acceptance) checkLandings(m *store.Mission) {
+	now, err := situation.Of(m)
+	if err != nil {
+		a.add(err)
+		return
+	}
+	for _, wp := range m.Plan.WPs {
+		if problem := situation.LeftTarget(m, now, wp); problem != nil {
+			a.add(problem)
 		}
 	}
 }

@@ -189,8 +189,9 @@ func (d *Directions) conclude(m *store.Mission, agent status.Actor) error {
 	d.State, d.Reason = "accept", new("every step is finished, and the work is ready to land")
 	who := situation.Named(string(agent), "")
 	next := now.Next(who, nil)
+	isWorkable := m.Workable() == nil
 	switch {
-	case m.Workable() != nil:
+	case !isWorkable:
 		d.Origin.Next = m.Command("merge") // which says what is wrong
 		return nil
 	case next.Kind == agenda.Land:

@@ -11,7 +11,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -144,6 +143,9 @@ func (g *merger) apply(it *item) (git.OID, error) {
 	if err == nil {
 		err = g.verify(it, base, theirs, tree, disjoint)
 	}
+	if err == nil && !disjoint {
+		err = g.checkDrivers(it, base, theirs, tree)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -169,43 +171,6 @@ func (g *merger) joinLogs(it *item, tree git.OID) (git.OID, error) {
 		}
 	}
 	return g.s.Repo.EditTree(tree, edits)
-}
-
-// verify checks a merged tree against its inputs, by tree diffs: the change is
-// in it, and nothing else changed. Where git had to judge, a rename on one side
-// may have carried the other's edit along, so the test is less exact.
-func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool) error {
-	var diffs [3]map[string]git.Entry
-	for i, pair := range [][2]git.OID{{base, theirs}, {base, g.head}, {g.head, tree}} {
-		changes, err := g.s.Repo.Diff(pair[0], pair[1])
-		if err != nil {
-			return err
-		}
-		diffs[i] = map[string]git.Entry{}
-		for _, c := range changes {
-			diffs[i][c.Path] = c.New
-		}
-	}
-	wanted, target, got := diffs[0], diffs[1], diffs[2]
-	var wrong []string
-	for file, want := range wanted {
-		_, contended := target[file]
-		if entry, changed := got[file]; !contended && (!changed || exact && entry != want) {
-			wrong = append(wrong, file)
-		}
-	}
-	for file := range got {
-		_, asked := wanted[file]
-		if _, contended := target[file]; !asked && (exact || !contended) {
-			wrong = append(wrong, file)
-		}
-	}
-	if len(wrong) == 0 {
-		return nil
-	}
-	slices.Sort(wrong)
-	return fault.New(fault.MergeUnverified, "merging %s gave something other than its approved change in %s; nothing has landed", it.wp.Code, text.List(wrong)).
-		With(fault.Details{WP: string(it.wp.Code), Paths: wrong, Workspace: g.j.worktree.Path}).Try("git kitty merge --abort")
 }
 
 // test runs merge.test_command on the head, unless that very commit has passed it.

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/guard"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -182,8 +183,15 @@ func (c *chooser) noteUndoing(it *item) error {
 	if err != nil {
 		return err
 	}
+	cameAndWent, err := landed.CameAndWent(c.m, it.wp, verdict)
+	if err != nil {
+		return err
+	}
 	it.reapplied = it.wp.IsPlanning() && verdict.State != landing.Landed
 	switch {
+	case cameAndWent:
+		return fault.New(fault.LandingReverted, "the pull request with %s was merged and then reverted, so it needs a new approval; put that on record first", it.wp.Code).
+			Try(c.m.Command("reconcile"))
 	case verdict.State == landing.Reverted:
 		c.s.Note(fault.Warn(fault.LandingReverted, "%s was in %s until %s undid it; it is approved, so it lands again", it.wp.Code, c.m.Plan.Target, git.OID(verdict.RevertedBy).Short()))
 	case it.reapplied:
@@ -196,7 +204,7 @@ func (c *chooser) noteUndoing(it *item) error {
 func (c *chooser) adopt(it *item, now *workspace.Change) error {
 	m, wp := c.m, it.wp
 	switch {
-	case wp.IsPlanning(), workspace.Successor(c.s, m, wp) != nil:
+	case wp.IsPlanning(), lanes.Successor(m, wp) != nil:
 		return nil
 	case now.Tip == "":
 		return fault.New(fault.NoWork, "%s is approved, but has no branch and no recorded commit; if its code is in %s already, say so", wp.Code, m.Plan.Target).
@@ -214,7 +222,7 @@ func (c *chooser) checkNeeds(it *item) {
 		return
 	}
 	needs := c.m.Plan.Needs(it.wp)
-	if carrier := workspace.Successor(c.s, c.m, it.wp); it.change == nil && carrier != nil {
+	if carrier := lanes.Successor(c.m, it.wp); it.change == nil && carrier != nil {
 		needs = append(needs, carrier)
 	} else {
 		needs = append(needs, workspace.Carried(c.m, it.wp)...)

@@ -8,7 +8,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/sides"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -187,17 +186,7 @@ func (r *resolver) lostSides(path string) (target, work bool, err error) {
 		}
 		versions = append(versions, file)
 	}
-	ours, theirs, resolved := versions[1], versions[2], versions[3]
-	if resolved == ours || resolved == theirs {
-		return resolved != ours, resolved == ours, nil
-	}
-	texts, err := history.Texts(r.s.Repo, versions...)
-	if err != nil || texts == nil {
-		return false, false, err
-	}
-	marked, _, err := git.MergeText(texts[0], texts[1], texts[2], sides.MarkerSize)
-	target, work = sides.Lost(sides.File{Base: string(texts[0]), Theirs: string(texts[2]), Marked: string(marked), Resolved: string(texts[3])})
-	return target, work, err
+	return history.Sides{Base: versions[0], Ours: versions[1], Theirs: versions[2]}.Lost(r.s.Repo, versions[3])
 }
 
 // resolutionsOf returns the resolutions that are in an item's result.

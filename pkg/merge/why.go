@@ -56,7 +56,7 @@ var lineSuffix = regexp.MustCompile(`^(.+):([1-9]\d{0,8})$`)
 // Why names the work package behind a file or a line of the current worktree.
 // place is PATH or PATH:LINE, relative to dir.
 func Why(s *store.Store, dir, place string) (*Origin, error) {
-	o := &Origin{}
+	o, asked := &Origin{}, place
 	if m := lineSuffix.FindStringSubmatch(place); m != nil && !files.Exists(filepath.Join(dir, place)) {
 		place = m[1]
 		o.Line, _ = strconv.Atoi(m[2]) // it is all digits
@@ -81,7 +81,7 @@ func Why(s *store.Store, dir, place string) (*Origin, error) {
 	o.Subject, o.Author = commit.Subject(), commit.Author.String()
 	found, err := search(s, commit, *o)
 	if err == nil && found == nil {
-		err = fault.New(fault.OriginUnknown, "%s was last changed by %s (%s, %s), which came from no work package", place, o.Commit.Short(), o.Subject, commit.Author.Name).Try(history)
+		err = fault.New(fault.OriginUnknown, "%s was last changed by %s (%s, %s), which came from no work package", asked, o.Commit.Short(), o.Subject, commit.Author.Name).Try(history)
 	}
 	return found, err
 }

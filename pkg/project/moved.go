@@ -49,9 +49,9 @@ func (p *Project) Relink() error {
 	return nil
 }
 
-// RelinkAround is Relink for a command that starts in such a worktree, where
+// relinkAround is Relink for a command that starts in such a worktree, where
 // git would find no repository, or the one that was copied.
-func RelinkAround(dir string) error {
+func relinkAround(dir string) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err

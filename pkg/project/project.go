@@ -53,7 +53,7 @@ type Project struct {
 
 // Locate opens the repository that dir is in, whatever it holds.
 func Locate(dir string) (*Project, error) {
-	err := RelinkAround(dir)
+	err := relinkAround(dir)
 	if err != nil {
 		return nil, err
 	}

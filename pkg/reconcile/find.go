@@ -1,10 +1,13 @@
 package reconcile
 
 import (
+	"slices"
+
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -93,4 +96,23 @@ func reportUnreviewed(s *store.Store, m *store.Mission, found []Landing) error {
 		}
 	}
 	return nil
+}
+
+// recordReverted records the landings that were reverted before the log heard of them. The board then flags them.
+func recordReverted(m *store.Mission, verdicts landed.Verdicts, actor status.Actor) (*store.Mission, error) {
+	s := m.Store()
+	wasReverted := func(wp *plan.WP) bool { return verdicts[wp.ID].State == landing.Reverted }
+	if !slices.ContainsFunc(m.Plan.WPs, wasReverted) {
+		return m, nil
+	}
+	return s.Update(m, actor, func(tx *store.Tx) error {
+		now, err := landed.Unrecorded(tx.Mission)
+		for _, wp := range tx.Plan.Order() {
+			if v := now[wp.ID]; v.State == landing.Reverted {
+				tx.Move(wp, moves.Done(tx.Of(wp).Approval, v.Commit, v.Proof))
+				s.Note(fault.Warn(fault.LandingReverted, "%s of %s has landed, and has been reverted since; it lands again only after a new approval", wp.Code, m.Slug))
+			}
+		}
+		return err
+	})
 }

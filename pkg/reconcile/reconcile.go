@@ -114,6 +114,11 @@ func (r *Result) add(s *store.Store, m *store.Mission, actor status.Actor) error
 		return err
 	}
 	reportDoubts(s, m, verdicts, actor != hookActor)
+	if !r.DryRun {
+		if m, err = recordReverted(m, verdicts, actor); err != nil {
+			return err
+		}
+	}
 	found, err := landings(m, verdicts)
 	if err == nil && len(found) > 0 && !r.DryRun {
 		_, err = s.Update(m, actor, func(tx *store.Tx) error {

@@ -10,13 +10,14 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // Result says what came and went.
@@ -179,7 +180,7 @@ func (y *syncer) tellLosers(before, m *store.Mission) error {
 func (y *syncer) lookForLandings(m *store.Mission) error {
 	upstream, err := y.s.Repo.Upstream(m.Plan.Target)
 	for _, wp := range m.Plan.WPs {
-		if lost, _ := workspace.Lost(y.s, m, wp); !lost { // if that cannot be told, the board will say why
+		if verdict, _ := landed.Of(m, wp); verdict.State != landing.Lost { // if that cannot be told, the board will say why
 			continue
 		}
 		if upstream.Remote == y.remote.Name {

@@ -113,11 +113,9 @@ func (b *Board) noteTrouble(m *store.Mission, now agenda.Situation) error {
 			b.Note(fault.Warn(fault.PlanChanged, "the pinned plan differs from %s; to make that count, run: %s", text.List(drift), m.Command("finalize")))
 		}
 	}
+	b.Note(leftTarget(m, now)...)
 	var unknown []status.Code
 	for _, wp := range m.Plan.WPs {
-		if problem := situation.LeftTarget(m, now, wp); problem != nil {
-			b.Note(fault.Warn(problem.Code, "%s", problem.Message))
-		}
 		if now.Facts.Outgrown[wp.ID] {
 			b.Note(fault.Warn(fault.ApprovalStale, "%s has commits that its approval does not cover", wp.Code))
 		}

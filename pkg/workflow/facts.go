@@ -125,8 +125,6 @@ func wroteCommits(m *store.Mission, q question, change *workspace.Change) (bool,
 	commits = slices.DeleteFunc(commits, func(c *git.Commit) bool { return len(c.Parents) != 1 })
 	name := string(q.Actor.Name)
 	first := slices.IndexFunc(commits, func(c *git.Commit) bool { return c.Author.Name == name })
-	if first == 0 {
-		return name != s.Repo.Setting("user.name"), nil
-	}
-	return first > 0, nil
+	mayOnlyHaveStartedTheAgent := first == 0 && name == s.Repo.Setting("user.name")
+	return first >= 0 && !mayOnlyHaveStartedTheAgent, nil
 }

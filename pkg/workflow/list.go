@@ -2,6 +2,8 @@ package workflow
 
 import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -46,13 +48,33 @@ func unreadable(name store.Name, err error) MissionSummary {
 	return MissionSummary{Slug: name.Slug, ID: name.ID, Error: err.Error(), ErrorCode: fault.From(err).Code}
 }
 
-// List summarises all missions.
+// List summarises all missions, and warns of done work that has left its target.
 func List(s *store.Store) (*MissionList, error) {
-	missions, err := store.All(s, func(_ *store.Store, name store.Name, m *store.Mission, err error) MissionSummary {
+	type entry struct {
+		summary  MissionSummary
+		warnings []fault.Warning
+	}
+	entries, err := store.All(s, func(_ *store.Store, name store.Name, m *store.Mission, err error) entry {
 		if err != nil {
-			return unreadable(name, err)
+			return entry{summary: unreadable(name, err)}
 		}
-		return summarize(m)
+		now, _ := situation.Of(m) // the board says why git cannot be read
+		return entry{summary: summarize(m), warnings: leftTarget(m, now)}
 	})
-	return &MissionList{Missions: missions}, err
+	list := &MissionList{}
+	for _, e := range entries {
+		list.Missions = append(list.Missions, e.summary)
+		list.Note(e.warnings...)
+	}
+	return list, err
+}
+
+func leftTarget(m *store.Mission, now agenda.Situation) []fault.Warning {
+	var warnings []fault.Warning
+	for _, wp := range m.Plan.WPs {
+		if problem := situation.LeftTarget(m, now, wp); problem != nil {
+			warnings = append(warnings, fault.Warn(problem.Code, "%s", problem.Message))
+		}
+	}
+	return warnings
 }

@@ -51,7 +51,7 @@ func Current(s *store.Store, m *store.Mission, wp *plan.WP) (*Change, error) {
 	if onRecord {
 		return Recorded(s, wp, st.Reviewed())
 	}
-	laneIsAnothers := st.StartedAt == "" && len(startedMates(m, wp)) > 0
+	laneIsAnothers := st.StartedAt == "" && len(lanes.StartedMates(m, wp)) > 0
 	if ws.Tip == "" || laneIsAnothers {
 		return &Change{}, nil
 	}

@@ -125,7 +125,7 @@ func isUndone(m *store.Mission, wp *plan.WP, commit git.OID) (bool, error) {
 	if m.Of(wp).State != status.Approved {
 		return false, nil
 	}
-	inHistory, err := m.HasLanded(commit)
+	inHistory, err := m.Store().Repo.Contains(m.Tip, commit)
 	if err != nil || !inHistory {
 		return false, err
 	}

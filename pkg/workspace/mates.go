@@ -6,8 +6,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
-func startedMates(m *store.Mission, wp *plan.WP) []*plan.WP { return lanes.StartedMates(m, wp) }
-
 // Successor returns the work package that took the lane after wp, or nil. While
 // there is none, the lane's tip is wp's.
 func Successor(_ *store.Store, m *store.Mission, wp *plan.WP) *plan.WP { return lanes.Successor(m, wp) }

@@ -40,7 +40,8 @@ func forMerge(w *git.Worktree) bool {
 
 // notOurs is the error for a person's worktree that stands where we need our own.
 func notOurs(w *git.Worktree) error {
-	if w.Branch == "" {
+	isOnLane := strings.HasPrefix(w.Branch, places.LaneBranches)
+	if !isOnLane {
 		return fault.New(fault.WorkspaceUnusable, "%s is a worktree of your own, which is left alone; move it elsewhere", w.Path).
 			With(fault.Details{Workspace: w.Path}).Try("git worktree list")
 	}

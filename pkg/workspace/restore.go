@@ -71,7 +71,7 @@ func Follow(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit
 func Yield(s *store.Store, m *store.Mission, wp *plan.WP, ws *Workspace, commit git.OID) error {
 	offBranch := ws.Usable() != nil
 	if offBranch || ws.spare(s) {
-		return nil
+		return nil //nolint:nilerr // a lane that is in use stays as it is
 	}
 	saved, err := ws.Snapshot(s)
 	if err != nil {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -44,7 +45,7 @@ func SetAside(s *store.Store, m *store.Mission, wp *plan.WP) error {
 		return err
 	}
 	back := m.Tip
-	if mates := startedMates(m, wp); len(mates) > 0 && !ws.Inherited {
+	if mates := lanes.StartedMates(m, wp); len(mates) > 0 && !ws.Inherited {
 		last := m.Of(mates[len(mates)-1])
 		if last.Approval == nil || last.Approval.Commit == "" && last.State == status.Approved {
 			return nil // the lane is another's now, or holds work whose end is not marked

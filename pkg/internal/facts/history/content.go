@@ -108,8 +108,10 @@ func Compare(repo *git.Repo, change git.Change, now git.Entry) (Presence, error)
 	switch {
 	case now == change.New, onlyMode && now.Mode == change.New.Mode:
 		return Present, nil
-	case now == change.Old, onlyMode && now.Mode == change.Old.Mode, deletes:
+	case now == change.Old, onlyMode && now.Mode == change.Old.Mode:
 		return Missing, nil
+	case deletes:
+		return compareDeletion(repo, change, now)
 	case onlyMode, now.ID == "":
 		return Edited, nil
 	}
@@ -127,6 +129,35 @@ func Compare(repo *git.Repo, change git.Change, now git.Entry) (Presence, error)
 		return Missing, err
 	}
 	return Edited, nil
+}
+
+// compareDeletion tells a deleted file that is still there, or is back, from a new one at its path.
+func compareDeletion(repo *git.Repo, change git.Change, now git.Entry) (Presence, error) {
+	texts, err := Texts(repo, change.Old, now)
+	if err != nil || texts == nil {
+		return Missing, err
+	}
+	if sides.HasHalf(sides.Added("", string(texts[1])), sides.Added("", string(texts[0]))) {
+		return Missing, nil
+	}
+	return Edited, nil
+}
+
+// Sides is the versions of a file that met in a merge.
+type Sides struct{ Base, Ours, Theirs git.Entry }
+
+// Lost reports which sides the result of the merge has left out lines of.
+func (s Sides) Lost(repo *git.Repo, result git.Entry) (ours, theirs bool, err error) {
+	if result == s.Ours || result == s.Theirs {
+		return result != s.Ours, result == s.Ours, nil
+	}
+	texts, err := Texts(repo, s.Base, s.Ours, s.Theirs, result)
+	if err != nil || texts == nil {
+		return false, false, err
+	}
+	marked, _, err := git.MergeText(texts[0], texts[1], texts[2], sides.MarkerSize)
+	ours, theirs = sides.Lost(sides.File{Base: string(texts[0]), Theirs: string(texts[2]), Marked: string(marked), Resolved: string(texts[3])})
+	return ours, theirs, err
 }
 
 // Texts returns the content of some versions of a file; one that is not there is

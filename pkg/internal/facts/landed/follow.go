@@ -1,7 +1,6 @@
 package landed
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -14,73 +13,59 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
-// follow gathers what has become of a change since it arrived. since, if set, is
-// a later commit of the target at which the landing was known to stand.
-func (s *survey) follow(w *work, arrival *landing.Arrival, since git.OID) (facts landing.Facts, err error) {
+// follow gathers what has become of a change since it arrived. stood is the last
+// verdict, if that found it landed. It also returns the paths at which the change may now be.
+func (s *survey) follow(w *work, arrival *landing.Arrival, stood earlierVerdict) (facts landing.Facts, watched []string, err error) {
 	facts = landing.Facts{Done: s.m.Of(w.wp).State == status.Done, Arrival: arrival}
 	if w.change == nil || len(w.change.Files) == 0 {
 		if w, err = s.ownedPartOf(w, arrival); err != nil {
-			return facts, err
+			return facts, nil, err
 		}
 	}
+	watched = w.change.Paths()
 	if facts.Now, err = w.change.In(s.m.Tip); err != nil {
-		return facts, err
+		return facts, nil, err
 	}
-	if arrival.Files, err = s.filesOnArrival(w, arrival, since); err != nil || facts.Now.All() {
-		return facts, err
+	if arrival.Files, err = s.filesOnArrival(w, arrival, stood.Tip); err != nil || facts.Now.All() {
+		return facts, watched, err
 	}
-	later, err := s.commitsAfter(git.OID(arrival.Commit), since, w.change.Paths())
+	if stood.Tip != "" {
+		watched = stood.Paths
+	}
+	later, watched, err := s.commitsAcrossRenames(git.OID(arrival.Commit), stood.Tip, watched)
 	if err != nil {
-		return facts, err
+		return facts, nil, err
 	}
 	for _, commit := range later {
 		step, err := s.step(w, arrival, commit)
 		if err != nil {
-			return facts, err
+			return facts, nil, err
 		}
 		facts.Later = append(facts.Later, step)
 	}
-	return facts, nil
+	return facts, watched, nil
 }
 
-// filesOnArrival counts what a change's arrival has of it. Where only ancestry
-// speaks for that, a file that the arrival left as it was has not got the change:
-// a conflict in it was settled for the target's side.
-func (s *survey) filesOnArrival(w *work, arrival *landing.Arrival, since git.OID) (landing.Census, error) {
-	at := git.OID(arrival.Commit)
-	if arrival.Vouched {
-		return w.change.In(cmp.Or(since, at))
-	}
-	var census landing.Census
-	for _, file := range w.change.Files {
-		presence, err := w.change.FileIn(at, file)
+// commitsAcrossRenames is commitsAfter for the paths and for those that they were moved to, which it returns too.
+func (s *survey) commitsAcrossRenames(arrival, since git.OID, paths []string) ([]*git.LogEntry, []string, error) {
+	for {
+		commits, err := s.commitsAfter(arrival, since, paths)
 		if err != nil {
-			return census, err
+			return nil, nil, err
 		}
-		if presence == history.Edited {
-			untouched, err := s.sameFile(file.Path, at, git.OID(arrival.From))
-			if err != nil {
-				return census, err
-			}
-			if untouched {
-				presence = history.Missing
-			}
+		known := history.NewPaths(paths)
+		var moved []string
+		for _, commit := range commits {
+			moved = append(moved, destinations(commit.Changes, known)...)
 		}
-		presence.AddTo(&census)
+		if len(moved) == 0 {
+			return commits, paths, nil
+		}
+		paths = slices.Concat(paths, moved)
 	}
-	return census, nil
 }
 
-// sameFile reports whether two commits both have a file, and in one version.
-func (s *survey) sameFile(path string, a, b git.OID) (bool, error) {
-	inA, err := history.FileAt(s.repo, a, path)
-	if err != nil {
-		return false, err
-	}
-	inB, err := history.FileAt(s.repo, b, path)
-	return inA.ID != "" && inA == inB, err
-}
-
+// commitsAfter returns the commits that change the paths after an arrival or, if since is set, after that.
 func (s *survey) commitsAfter(arrival, since git.OID, paths []string) ([]*git.LogEntry, error) {
 	if since == "" {
 		return history.After(s.repo, s.m.Tip, arrival, paths)
@@ -183,33 +168,6 @@ func (s *survey) isOtherWork(w *work, commit *git.Commit) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// movesWork reports whether a commit that has removed the work has put it somewhere
-// else: it trades a file that the work added for another, or adds half of the work's lines.
-func (s *survey) movesWork(w *work, commit *git.LogEntry) (bool, error) {
-	isNewFile := func(file git.Change) bool { return file.Old.ID == "" }
-	own := history.NewPaths(w.change.Paths())
-	addsOtherFile := slices.ContainsFunc(commit.Changes, func(file git.Change) bool { return isNewFile(file) && !own[file.Path] })
-	if addsOtherFile && slices.ContainsFunc(w.change.Files, isNewFile) {
-		return true, nil
-	}
-	lines, err := history.AddedLines(s.repo, w.change.Files)
-	if err != nil {
-		return false, err
-	}
-	added, err := history.AddedLines(s.repo, commit.Changes)
-	if err != nil {
-		return false, err
-	}
-	slices.Sort(added)
-	moved := 0
-	for _, line := range lines {
-		if _, found := slices.BinarySearch(added, line); found {
-			moved++
-		}
-	}
-	return moved > 0 && 2*moved >= len(lines), nil
 }
 
 // Digest sums up what a commit has at some paths, for a clone that has no commit to compare it with.

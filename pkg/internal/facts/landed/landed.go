@@ -51,7 +51,7 @@ func OfDone(m *store.Mission) (Verdicts, error) {
 }
 
 // Unrecorded returns the verdicts that the log should hear of: on code that has
-// landed and is not on record as being where it is, and on handed-in code of which
+// landed and is not on record as being where it is, even if it came and went, and on handed-in code of which
 // git cannot tell. It runs after every pull, so it reads no history for work of
 // which the target plainly has nothing.
 func Unrecorded(m *store.Mission) (Verdicts, error) {
@@ -62,16 +62,23 @@ func Unrecorded(m *store.Mission) (Verdicts, error) {
 		}
 	}
 	verdicts, err := newSurvey(m).each(code, (*survey).verdictIfPossible)
+	if err != nil {
+		return nil, err
+	}
 	news := Verdicts{}
 	for _, wp := range code {
 		v, st := verdicts[wp.ID], m.Of(wp)
 		isDone := st.State == status.Done
 		moved := isDone && st.Landing.Commit != "" && v.Commit != st.Landing.Commit
-		if (v.State == landing.Landed && (!isDone || moved)) || (v.State == landing.Unclear && !isDone) {
+		cameAndWent, err := CameAndWent(m, wp, v)
+		if err != nil {
+			return nil, err
+		}
+		if (v.State == landing.Landed && (!isDone || moved)) || (v.State == landing.Unclear && !isDone) || cameAndWent {
 			news[wp.ID] = v
 		}
 	}
-	return news, err
+	return news, nil
 }
 
 // survey is one look at a mission's target.
@@ -129,7 +136,8 @@ func (s *survey) verdictIfPossible(wp *plan.WP) (landing.Verdict, error) {
 		return absent, err
 	}
 	plainly, err := s.plainlyAbsent(w)
-	if err != nil || plainly {
+	wasSent := len(requestsWith(s.m, wp)) > 0
+	if err != nil || (plainly && !wasSent) {
 		return absent, err
 	}
 	return s.ofAwaited(w)
@@ -180,13 +188,13 @@ func (s *survey) ofDone(wp *plan.WP) (landing.Verdict, error) {
 	if err != nil {
 		return absent, err
 	}
-	facts, err := s.follow(w, arrival, earlier.Tip)
+	facts, watched, err := s.follow(w, arrival, earlier)
 	if err != nil {
 		return absent, err
 	}
 	v := landing.Judge(facts)
 	if v.State == landing.Landed {
-		s.remember(wp, v, w.change.Paths())
+		s.remember(wp, v, watched)
 	}
 	return v, nil
 }

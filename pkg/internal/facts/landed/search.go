@@ -27,7 +27,7 @@ func (s *survey) search(w *work, since git.OID) (facts landing.Facts, watched []
 		if arrival == nil {
 			continue
 		}
-		if facts, err = s.follow(w, arrival, ""); err != nil {
+		if facts, _, err = s.follow(w, arrival, earlierVerdict{}); err != nil {
 			return facts, nil, err
 		}
 		if landing.Judge(facts).State == landing.Landed {

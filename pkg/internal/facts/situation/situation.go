@@ -109,19 +109,25 @@ func NextCommand(m *store.Mission, wp *plan.WP, who actor.Actor) string {
 func LeftTarget(m *store.Mission, now agenda.Situation, wp *plan.WP) *fault.Error {
 	verdict, target := now.Facts.Landings[wp.ID], m.Plan.Target
 	var problem *fault.Error
-	switch {
-	case verdict.State == landing.Reverted:
+	switch verdict.State {
+	case landing.Reverted:
 		how := "a merge left its change out of " + target
 		if verdict.RevertedBy != "" {
 			how = git.OID(verdict.RevertedBy).Short() + " has reverted it on " + target
 		}
+		if verdict.PartRemains {
+			how += ", where a part of it remains"
+		}
 		problem = fault.New(fault.LandingReverted, "%s of %s is done, but %s; approve it again to land it again, or reject or cancel it", wp.Code, m.Slug, how)
-	case verdict.State == landing.Lost:
+	case landing.Lost:
 		problem = fault.New(fault.LandingLost, "%s of %s is done, but its code is not in %s; pull it, or land it again", wp.Code, m.Slug, target)
 	default:
 		return nil
 	}
 	way := agenda.Action{Kind: agenda.Land}
+	if len(m.Plan.Unfinished(m.Board)) > 0 {
+		way.WP = wp
+	}
 	if now.IsTakenOut(wp) {
 		way = agenda.Action{Kind: agenda.ReviewAgain, WP: wp}
 	}

@@ -2,6 +2,7 @@ package agenda
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -9,19 +10,16 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
-// Waits returns the work that keeps wp from starting or landing: dependencies that
-// are not approved, and anything beneath it that has been taken out of the target.
+// Waits returns the work that keeps wp from starting or landing: dependencies that are
+// not approved, and anything beneath it that has left the target or has been reopened.
 func (s Situation) Waits(wp *plan.WP) []*plan.WP {
-	waits := s.Plan.Waits(wp, s.Board)
-	var upstream map[*plan.WP]bool
+	direct := s.Plan.Waits(wp, s.Board)
+	waits := direct
+	upstream := sync.OnceValue(func() map[*plan.WP]bool { return s.Plan.Upstream(wp) })
 	for _, other := range s.Plan.WPs {
-		if !s.IsTakenOut(other) {
-			continue
-		}
-		if upstream == nil {
-			upstream = s.Plan.Upstream(wp)
-		}
-		if upstream[other] {
+		st := s.Board.Of(other.Code)
+		isReopened := len(direct) == 0 && st.Active() && st.Start != nil
+		if (isReopened || s.IsTakenOut(other)) && upstream()[other] {
 			waits = append(waits, other)
 		}
 	}

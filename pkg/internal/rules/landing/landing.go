@@ -42,6 +42,8 @@ type Verdict struct {
 	From, Commit string
 	// RevertedBy is the commit that undid it, if one can be named.
 	RevertedBy string
+	// PartRemains is set if that has left the change in some of its files.
+	PartRemains bool
 	// Doubt says why git cannot tell.
 	Doubt string
 }
@@ -100,14 +102,19 @@ func Judge(f Facts) Verdict {
 	if f.Now.All() {
 		return v
 	}
-	last := follow(a, f.Later)
-	switch {
-	case last.revertedBy != "":
-		v.State, v.RevertedBy = Reverted, last.revertedBy
-	case !f.Now.None(), last.replacedByOtherWork:
-	case !f.Done:
+	last, revertedBy := follow(a, f.Later)
+	if last == reverted {
+		v.State, v.RevertedBy = Reverted, revertedBy
+		v.PartRemains = f.Now.Present > 0
+		return v
+	}
+	if !f.Now.None() || last == replacedByOtherWork {
+		return v
+	}
+	if !f.Done {
 		return Verdict{State: Absent} // whatever took it away, nothing is marked done that is not there
-	case !last.replaced:
+	}
+	if last == standing {
 		v.State = Reverted // a merge left it out, and so no commit shows the removal
 	}
 	return v
@@ -124,41 +131,58 @@ func withoutEvidence(f Facts) Verdict {
 }
 
 // fate is what the later commits have made of a change.
-type fate struct {
-	revertedBy string
-	// replaced is set if new code took its place, as when it was moved or rewritten.
-	replaced            bool
-	replacedByOtherWork bool
+type fate int
+
+const (
+	// Some of a standing change is there, perhaps edited.
+	standing fate = iota
+	reverted
+	moved
+	replacedByOtherWork
+)
+
+// follow returns the fate of a change, and the commit that reverted it, if one did.
+func follow(arrival *Arrival, later []Step) (now fate, revertedBy string) {
+	if arrival.Files.None() { // it arrived inside later work that had replaced it already
+		now = replacedByOtherWork
+	}
+	for _, step := range later {
+		next := now.after(step, revertedBy)
+		if next == reverted && now != reverted {
+			revertedBy = step.Commit
+		}
+		now = next
+	}
+	return now, revertedBy
 }
 
-func follow(arrival *Arrival, later []Step) fate {
-	// Work can arrive inside later work that has replaced it already.
-	now := fate{replaced: arrival.Files.None(), replacedByOtherWork: arrival.Files.None()}
-	for _, step := range later {
-		switch {
-		case step.Files.All(), step.reverts(now.revertedBy):
-			now = fate{}
-		case now.revertedBy != "": // an edit of what is left brings nothing back
-		case now.replaced && step.Files.None(): // nothing is left to revert
-		case step.undoesWork():
-			now = fate{revertedBy: step.Commit}
-		case step.Files.None():
-			now = fate{replaced: true, replacedByOtherWork: step.OtherWork}
-		default:
-			now = fate{}
-		}
+func (f fate) after(step Step, revertedBy string) fate {
+	undoesTheRevert := f == reverted && step.reverts(revertedBy)
+	isElsewhere := f != standing && step.Files.None()
+	switch {
+	case step.Files.All(), undoesTheRevert:
+		return standing
+	case f == reverted: // an edit of what is left brings nothing back
+		return reverted
+	case step.RevertsWork:
+		return reverted
+	case isElsewhere:
+		return f
+	case step.takesWorkOut():
+		return reverted
+	case !step.Files.None():
+		return standing
+	case step.OtherWork:
+		return replacedByOtherWork
 	}
-	return now
+	return moved
 }
 
 func (s Step) reverts(commit string) bool { return slices.Contains(s.Reverts, commit) }
 
-// undoesWork tells a revert from a later edit. A commit that leaves nothing of
+// takesWorkOut tells a revert from a later edit. A commit that leaves nothing of
 // the change has undone it, unless it has moved the code or is reviewed work itself.
-func (s Step) undoesWork() bool {
-	if s.RevertsWork {
-		return true
-	}
+func (s Step) takesWorkOut() bool {
 	if !s.Files.None() {
 		return false
 	}

@@ -46,6 +46,7 @@ func TestJudge(t *testing.T) {
 		{"one of its files deleted later", done(half, Step{Commit: "E", Files: half}), Landed, ""},
 		{"moved to another file", done(none, moved), Landed, ""},
 		{"moved, and something else reverted", done(none, moved, Step{Commit: "R", Files: none, Reverts: []string{"X"}}), Landed, ""},
+		{"moved, and then reverted", done(none, moved, revert), Reverted, "R"},
 		{"deleted by later work", done(none, deleted), Landed, ""},
 		{"replaced before it arrived", Facts{Done: true, Arrival: &Arrival{Files: none, Vouched: true}, Now: none}, Landed, ""},
 		{"reverted", done(none, revert), Reverted, "R"},

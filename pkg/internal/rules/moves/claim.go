@@ -154,7 +154,7 @@ func (d *decider) requireOwnClaim(verb string) error {
 	if !d.isIntruder() {
 		return nil
 	}
-	why := ", so " + string(d.req.Actor.Name) + " cannot " + verb + " it; --force overrides that, on the record"
+	why := ", so " + string(d.req.Actor.Name) + " cannot " + verb + " that work; git kitty's --force overrides this, on the record"
 	return d.heldByAnother(agenda.Action{Kind: agenda.ShowBoard}, why)
 }
 

@@ -77,6 +77,9 @@ func (d *decider) takeUp() error {
 }
 
 func (d *decider) block() error {
+	if err := d.requireOwnClaim("block"); err != nil {
+		return err
+	}
 	if err := d.requireReopenable(); err != nil {
 		return err
 	}

@@ -97,6 +97,18 @@ func Added(before, after string) []string {
 	return slices.DeleteFunc(lines(after), func(line string) bool { return had[line] })
 }
 
+// HasHalf reports whether some lines hold at least half of the wanted ones, and at least one.
+func HasHalf(lines, wanted []string) bool {
+	sorted := slices.Sorted(slices.Values(lines))
+	found := 0
+	for _, line := range wanted {
+		if _, has := slices.BinarySearch(sorted, line); has {
+			found++
+		}
+	}
+	return found > 0 && 2*found >= len(wanted)
+}
+
 func without(these, those []string) []string {
 	return slices.DeleteFunc(slices.Clone(these), func(line string) bool { return slices.Contains(those, line) })
 }
