@@ -1,0 +1,150 @@
+package structure
+
+import "testing"
+
+func TestMergeGoMod(t *testing.T) {
+	runMergeCases(t, GoMod, []mergeCase{
+		{
+			name:   "new requirements in both blocks",
+			base:   "require (\n\ta v1.0.0\n)\n\nrequire (\n\tz v1.0.0 // indirect\n)\n",
+			ours:   "require (\n\ta v1.0.0\n\tc v1.0.0\n)\n\nrequire (\n\tz v1.0.0 // indirect\n)\n",
+			theirs: "require (\n\ta v1.0.0\n\t// why\n\tb v1.0.0 // note\n)\n\nrequire (\n\ty v1.0.0 // indirect\n\tz v1.0.0 // indirect\n)\n",
+			want:   "require (\n\ta v1.0.0\n\t// why\n\tb v1.0.0 // note\n\tc v1.0.0\n)\n\nrequire (\n\ty v1.0.0 // indirect\n\tz v1.0.0 // indirect\n)\n",
+		},
+		{
+			name:   "the first requirements",
+			base:   "module m\n\ngo 1.22\n",
+			ours:   "module m\n\ngo 1.22\n\nrequire b v1.0.0\n",
+			theirs: "module m\n\ngo 1.22\n\nrequire a v1.0.0\n",
+			want:   "module m\n\ngo 1.22\n\nrequire a v1.0.0\nrequire b v1.0.0\n",
+		},
+		{
+			name:   "a file that both created",
+			ours:   "module m\n\ngo 1.22\n\nrequire (\n\ta v1.0.0\n\tc v1.0.0\n)\n",
+			theirs: "module m\n\ngo 1.22\n\nrequire (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			want:   "module m\n\ngo 1.22\n\nrequire (\n\ta v1.0.0\n\tb v1.0.0\n\tc v1.0.0\n)\n",
+		},
+		{
+			name:   "a line that both made a block",
+			base:   "require a v1.0.0\n",
+			ours:   "require (\n\ta v1.0.0\n\tc v1.0.0\n)\n",
+			theirs: "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			want:   "require (\n\ta v1.0.0\n\tb v1.0.0\n\tc v1.0.0\n)\n",
+		},
+		{
+			name:   "a line that they made a block",
+			base:   "// why\nrequire a v1.0.0\n",
+			ours:   "// why\nrequire a v1.1.0\n",
+			theirs: "require (\n\t// why\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			want:   "require (\n\t// why\n\ta v1.1.0\n\tb v1.0.0\n)\n",
+		},
+		{
+			name:   "a block that we made a line",
+			base:   "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			ours:   "require a v1.0.0\n",
+			theirs: "require (\n\ta v1.0.0\n\tb v1.0.0\n\t// why\n\tc v1.0.0\n)\n",
+			want:   "require a v1.0.0\n// why\nrequire c v1.0.0\n",
+		},
+		{
+			name:   "an emptied block",
+			base:   "module m\n\ngo 1.22\n\nrequire (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			ours:   "module m\n\ngo 1.22\n\nrequire (\n\ta v1.0.0\n)\n",
+			theirs: "module m\n\ngo 1.22\n\nrequire (\n\tb v1.0.0\n)\n",
+			want:   "module m\n\ngo 1.22\n",
+		},
+		{
+			name:   "new sections in the usual order",
+			base:   "module m\n\ngo 1.22\n",
+			ours:   "module m\n\ngo 1.22\n\nrequire z v1.0.0 // indirect\n",
+			theirs: "module m\n\ngo 1.22\n\ntoolchain go1.23.0\n\nrequire a v1.0.0\n",
+			want:   "module m\n\ngo 1.22\n\ntoolchain go1.23.0\n\nrequire a v1.0.0\n\nrequire z v1.0.0 // indirect\n",
+		},
+		{
+			name:   "a block keeps its place when another is added",
+			base:   "require (\n\tb v1.0.0\n)\n",
+			ours:   "require (\n\ta v1.0.0\n)\n\nrequire (\n\tb v1.0.0\n)\n",
+			theirs: "require (\n\tb v1.0.0\n\tc v1.0.0\n)\n",
+			want:   "require (\n\ta v1.0.0\n)\n\nrequire (\n\tb v1.0.0\n\tc v1.0.0\n)\n",
+		},
+		{
+			name:   "made direct and upgraded",
+			base:   "require (\n\ta v1.0.0\n)\n\nrequire (\n\tb v1.0.0 // indirect\n\tz v1.0.0 // indirect\n)\n",
+			ours:   "require (\n\ta v1.0.0\n)\n\nrequire (\n\tb v1.1.0 // indirect\n\tz v1.0.0 // indirect\n)\n",
+			theirs: "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n\nrequire z v1.0.0 // indirect\n",
+			want:   "require (\n\ta v1.0.0\n\tb v1.1.0\n)\n\nrequire (\n\tz v1.0.0 // indirect\n)\n",
+		},
+		{
+			name:   "added as direct and as indirect",
+			base:   "require (\n\ta v1.0.0\n)\n",
+			ours:   "require (\n\ta v1.0.0\n)\n\nrequire b v1.0.0 // indirect\n",
+			theirs: "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			want:   "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+		},
+		{
+			name:   "made indirect and commented",
+			base:   "require a v1.0.0\n",
+			ours:   "require a v1.0.0 // indirect\n",
+			theirs: "require a v1.0.0 // why\n",
+			want:   "require a v1.0.0 // indirect; why\n",
+		},
+		{
+			name:   "every other directive",
+			base:   "module m\n\ngo 1.22\n\nreplace a => ./a\n",
+			ours:   "module n\n\ngo 1.22\n\ngodebug a=1\n\ntool t/a\n\nreplace a => ./a\n\n// Broken.\nretract v1.0.0\n",
+			theirs: "module m\n\ngo 1.23\n\ngodebug b=1\n\nignore ./x\n\nreplace a => ./b\n\nexclude a v1.0.0\n\n// Slow.\nretract [v1.1.0, v1.2.0]\n",
+			want:   "module n\n\ngo 1.23\n\ngodebug a=1\ngodebug b=1\n\ntool t/a\n\nignore ./x\n\nreplace a => ./b\n\nexclude a v1.0.0\n\n// Slow.\nretract [v1.1.0, v1.2.0]\n// Broken.\nretract v1.0.0\n",
+		},
+		{
+			name:   "CRLF, spaces and no final newline",
+			base:   "require (\n\ta v1.0.0\n)\n",
+			ours:   "require (\r\n  a   v1.0.0\r\n)",
+			theirs: "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			want:   "require (\r\n  a   v1.0.0\r\n  b v1.0.0\r\n)",
+		},
+		{
+			name:   "comments on and around brackets",
+			base:   "tool ()\nrequire (\n\ta v1.0.0\n)\n",
+			ours:   "tool ()\nrequire (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			theirs: "// head\n\ntool ()\nrequire ( // why\n\ta v1.0.0\n)\n// end\n",
+			want:   "// head\n\ntool ()\nrequire ( // why\n\ta v1.0.0\n\tb v1.0.0\n)\n// end\n",
+		},
+		{
+			name:    "two new versions",
+			base:    "require (\n\tb v1.0.0\n)\n",
+			ours:    "require (\n\ta v1.0.0\n\tb v1.1.0\n)\n",
+			theirs:  "require (\n\tb v1.2.0\n\tc v1.0.0\n)\n",
+			clashes: []string{"require b"},
+			rest: trio[string]{
+				base:   "require (\n\ta v1.0.0\n\tb v1.0.0\n\tc v1.0.0\n)\n",
+				ours:   "require (\n\ta v1.0.0\n\tb v1.1.0\n\tc v1.0.0\n)\n",
+				theirs: "require (\n\ta v1.0.0\n\tb v1.2.0\n\tc v1.0.0\n)\n",
+			},
+		},
+		{
+			name:    "delete against upgrade",
+			base:    "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			ours:    "require (\n\ta v1.0.0\n)\n",
+			theirs:  "require (\n\ta v1.0.0\n\tb v1.1.0\n\tc v1.0.0\n)\n",
+			clashes: []string{"require b"},
+			rest: trio[string]{
+				base:   "require (\n\ta v1.0.0\n\tb v1.0.0\n\tc v1.0.0\n)\n",
+				ours:   "require (\n\ta v1.0.0\n\tc v1.0.0\n)\n",
+				theirs: "require (\n\ta v1.0.0\n\tb v1.1.0\n\tc v1.0.0\n)\n",
+			},
+		},
+		{
+			name:    "delete against made direct",
+			base:    "require (\n\ta v1.0.0\n\tb v1.0.0 // indirect\n)\n",
+			ours:    "require (\n\ta v1.0.0\n)\n",
+			theirs:  "require (\n\ta v1.0.0\n\tb v1.0.0\n)\n",
+			clashes: []string{"require b"},
+		},
+		{
+			name:    "two values for other directives",
+			base:    "module m\n\ngo 1.22\n",
+			ours:    "module m\n\ngo 1.23\ngodebug k=1\nreplace a => ./x\n",
+			theirs:  "module m\n\ngo 1.24\ngodebug k=2\nreplace a => ./y\n",
+			clashes: []string{"go", "godebug k", "replace a"},
+		},
+	})
+}
