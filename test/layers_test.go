@@ -17,7 +17,7 @@ var layers = [][]string{
 		"internal/lock", "internal/nocerts", "internal/places", "internal/processes", "internal/screen",
 		"internal/shell", "internal/text", "internal/trailer", "internal/wire", "internal/yamldoc",
 	},
-	{"status", "ownership", "plan"},
+	{"status", "ownership", "internal/rights", "plan"},
 	{"internal/rules/"},
 	{"git"},
 	{"project", "store", "binding", "internal/changeset", "internal/playbook", "internal/spell"},

@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -150,7 +151,7 @@ func (r *Report) judge(sh *share, policy project.Config) error {
 		return err
 	}
 	if len(paths) > 0 {
-		message := fmt.Sprintf("%s of %s may not change %s; it owns %s", code, m.Slug, text.List(paths), text.List(sh.wp.Patterns(m.Board)))
+		message := fmt.Sprintf("%s of %s may not change %s; it %s", code, m.Slug, text.List(paths), spell.Files(m, sh.wp))
 		switch policy.Ownership.Enforce {
 		case project.EnforceBlock:
 			refuse(fault.OwnershipViolation, paths, text.Command(slices.Concat([]string{"git", "log", "--stat", r.Base.Short() + ".." + r.Head.Short(), "--"}, paths)...), "%s", message)

@@ -23,7 +23,7 @@ func (c *contextResolveCmd) action() action { return inProject(c.run, showContex
 func showContext(out *screen.Screen, r *workflow.Context) {
 	out.Line("%s %s", screen.Bold.Of(r.Code), r.Title)
 	showFields(out, "token", r.Token.Token, "mission", r.MissionSlug, "lane", string(r.State), "mode", string(r.Mode),
-		"workspace", r.Workspace, "branch", r.Ref, "target", r.Target, "owns", text.List(r.Owned), "needs", text.List(r.Dependencies))
+		"workspace", r.Workspace, "branch", r.Ref, "target", r.Target, "owns", text.List(r.Owned), "shares", text.List(r.Shared), "needs", text.List(r.Dependencies))
 	out.Next("git kitty implement --context " + r.Token.Token)
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -45,8 +46,22 @@ func showFinalized(out *screen.Screen, r *workflow.Finalized) {
 	for _, join := range r.Collapse.Events {
 		out.Line("  one lane: %s", join.Evidence)
 	}
+	showWidth(out, r.Width)
 	for _, change := range r.Changes {
 		out.Line("  %s %s: %s", change.WP, screen.Yellow.Of(change.Kind), change.Detail)
 	}
 	out.Next(r.Next)
+}
+
+func showWidth(out *screen.Screen, w plan.Width) {
+	if w.Rounds == 0 {
+		return
+	}
+	out.Line("It takes at least %s, with up to %s at once.", text.Count(w.Rounds, "round"), text.Count(w.Widest, "work package"))
+	if len(w.Bottlenecks) > 0 {
+		out.Line("These files are owned in turn. If that is all that orders the work, share them and drop the dependencies:")
+	}
+	for _, b := range w.Bottlenecks {
+		out.Line("  %s  %s", b.Path, screen.Dim.Of(text.Count(len(b.WPs), "work package")))
+	}
 }

@@ -9,7 +9,7 @@ import (
 
 type implementCmd struct {
 	wpArgument
-	Next                   bool `help:"Resume your claim that was cut short, or else take the ready work package that unblocks the most."`
+	Next                   bool `help:"Resume your claim that was cut short, or else take the ready work package that heads the longest chain."`
 	TakeOver               bool `help:"Take a stale claim from its holder, with its commits."`
 	AcknowledgeNotBulkEdit bool `help:"Go on although the spec reads like a bulk edit."`
 
@@ -31,7 +31,7 @@ func (c *implementCmd) action() action { return inProject(c.run, showStarted) }
 
 func showStarted(out *screen.Screen, r *workflow.Started) {
 	out.Line("%s %s is in progress, with %s.", screen.Bold.Of(r.WP), r.Title, r.Agent)
-	showFields(out, "workspace", r.Workspace, "branch", r.Branch, "owns", text.List(r.Owned), "prompt", r.Prompt, "token", r.Token)
+	showFields(out, "workspace", r.Workspace, "branch", r.Branch, "owns", text.List(r.Owned), "shares", text.List(r.Shared), "prompt", r.Prompt, "token", r.Token)
 	out.Line("Read the prompt, and commit the work in the workspace. Then:")
 	for _, command := range r.Completion {
 		out.Line("  %s", command)

@@ -35,7 +35,7 @@ func verbs() []verb {
 		{groupWork, "commit", "Commit a work package's own files, and only those.", grammar[commitCmd]},
 		{groupWork, "move", "Move a work package to another lane of the board.", grammar[moveCmd]},
 		{groupWork, "review", "Review a work package, or give the verdict.", grammar[reviewCmd]},
-		{groupWork, "own", "Widen a work package's files, or name a path's owners.", grammar[ownCmd]},
+		{groupWork, "own", "Add, share or give away files, or name a path's owners.", grammar[ownCmd]},
 		{groupWork, "release", "Give up a claim, and keep its commits.", grammar[releaseCmd]},
 		{groupWork, "context", "Get or show the token that names a work package.", grammar[contextCmd]},
 

@@ -43,6 +43,8 @@ type area struct {
 type claim struct {
 	Pattern string
 	Owners  []workflow.Card
+	// Shared is set if they share the pattern, and do not own it in turn.
+	Shared bool
 }
 
 func owners(p *page) (any, error) {
@@ -60,7 +62,7 @@ func owners(p *page) (any, error) {
 	}
 	byPattern := map[string][]workflow.Card{}
 	for _, c := range p.Board.Cards {
-		for _, pattern := range c.Owned {
+		for _, pattern := range slices.Concat(c.Owned, c.Shared) {
 			if c.State != status.Canceled {
 				byPattern[pattern] = append(byPattern[pattern], c)
 			}
@@ -72,7 +74,8 @@ func owners(p *page) (any, error) {
 			m.Areas = append(m.Areas, area{Name: top(pattern)})
 		}
 		last := &m.Areas[len(m.Areas)-1]
-		last.Claims = append(last.Claims, claim{pattern, byPattern[pattern]})
+		isShared := slices.ContainsFunc(byPattern[pattern], func(c workflow.Card) bool { return slices.Contains(c.Shared, pattern) })
+		last.Claims = append(last.Claims, claim{Pattern: pattern, Owners: byPattern[pattern], Shared: isShared})
 	}
 	return m, nil
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -27,14 +28,29 @@ func (r *Repo) Log(tips []OID, excluded OID) ([]*LogEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No path is empty, so only a commit's header follows two NULs.
+	return parseLog(out), nil
+}
+
+// parseLog relies on no path being empty, so that only a commit's header follows two NULs.
+func parseLog(out string) []*LogEntry {
 	var entries []*LogEntry
 	for _, record := range strings.Split("\x00"+out, "\x00\x00commit ")[1:] {
 		header, raw, _ := strings.Cut(record, "\x00")
 		ids := parseIDs(header)
 		entries = append(entries, &LogEntry{ID: ids[0], Parents: ids[1:], Changes: parseRaw(raw)})
 	}
-	return entries, nil
+	return entries
+}
+
+// RecentPaths returns the paths that each of a tip's latest commits changed, merges aside.
+func (r *Repo) RecentPaths(tip OID, most int) ([][]string, error) {
+	out, err := r.git("log", "--no-merges", "--max-count="+strconv.Itoa(most), "--format=%x00commit %H", "--no-show-signature", "--no-relative",
+		"--raw", "--no-renames", "--no-abbrev", "-z", string(tip), "--")
+	var commits [][]string
+	for _, entry := range parseLog(out) {
+		commits = append(commits, Paths(entry.Changes))
+	}
+	return commits, err
 }
 
 // Reflog returns the commits that a ref has pointed at, oldest first, as far as git remembers.

@@ -19,6 +19,7 @@ type Entry struct {
 const (
 	modeTree      = 0o040000
 	modeFile      = 0o100644
+	modeLink      = 0o120000
 	modeSubmodule = 0o160000
 )
 
@@ -30,6 +31,9 @@ func (e Entry) IsTree() bool { return e.Mode == modeTree }
 
 // IsFile reports whether the entry is a regular file.
 func (e Entry) IsFile() bool { return e.Mode&0o170000 == 0o100000 }
+
+// IsLink reports whether the entry is a symbolic link.
+func (e Entry) IsLink() bool { return e.Mode == modeLink }
 
 // subtree returns the entry's tree, or the empty tree if it is no folder.
 func (e Entry) subtree() OID {

@@ -3,15 +3,10 @@
 package guard
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -60,33 +55,12 @@ func (j *judge) verdict(paths []string, undo string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	const mostShown = 20
-	lines := []string{fmt.Sprintf("%s may not change %s:", j.wp.Code, text.Count(len(paths), "file"))}
-	var free []string
-	for _, path := range paths[:min(len(paths), mostShown)] {
-		owner := "which no work package owns"
-		if owners := j.m.Plan.Owners(path, j.m.Board); len(owners) > 0 {
-			owner = "which belongs to " + text.List(plan.Codes(owners))
-		} else if plan.InSpecs(path) {
-			owner = "which is part of a mission's plan or log"
-		} else {
-			free = append(free, ownership.Literal(path))
-		}
-		lines = append(lines, fmt.Sprintf("  %s, %s", text.Line(path), owner))
-	}
-	if len(paths) > mostShown {
-		lines = append(lines, fmt.Sprintf("  and %d more", len(paths)-mostShown))
-	}
-	lines = append(lines, fmt.Sprintf("%s owns %s", j.wp.Code, cmp.Or(text.List(j.wp.Patterns(j.m.Board)), "nothing")))
-	if len(free) > 0 {
-		widen := j.m.Command("own", "add", "--wp", string(j.wp.Code)) + " -- " + text.Command(free...)
-		lines = append(lines, "If it needs a file that is nobody's, take that on the record: "+widen)
-	}
+	message := explain(j.m, j.wp, paths)
 	if j.enforce == project.EnforceWarn {
-		j.s.Note(fault.Warn(fault.OwnershipViolation, "%s", strings.Join(lines, "\n")))
+		j.s.Note(fault.Warn(fault.OwnershipViolation, "%s", message))
 		return nil
 	}
-	return fault.New(fault.OwnershipViolation, "%s", strings.Join(lines, "\n")).
+	return fault.New(fault.OwnershipViolation, "%s", message).
 		With(fault.Details{WP: string(j.wp.Code), Paths: paths, Workspace: j.ws.Path}).Try(undo)
 }
 

@@ -34,7 +34,10 @@ func TestMatch(t *testing.T) {
 		"[!a-c]x":           "dx !bx",
 		"{a,b/{c,d}}/*":     "a/1 b/d/1 !b/1",
 		"{a}":               "{a} !a",
-		"app/[id]/page.tsx": "app/[id]/page.tsx !app/i/page.tsx",
+		"app/[id]/page.tsx": "app/[id]/page.tsx app/i/page.tsx !app/id/page.tsx",
+		"src/[ab].go":       "src/a.go src/b.go src/[ab].go !src/c.go",
+		"src/[ba].go":       "src/a.go src/b.go src/[ba].go !src/c.go",
+		"app/[[lang]]/**":   "app/[[lang]]/x !app/l]/x",
 		"app/[...all]/**":   "app/[...all]/x !app/a/x",
 		`a/\[b\]`:           "a/[b] !a/b",
 		"caf\u00e9":         "cafe\u0301",
@@ -104,6 +107,29 @@ func TestOverlapAgreesWithMatch(t *testing.T) {
 	}
 	if overlapping < pairs/10 || overlapping > pairs*9/10 {
 		t.Fatalf("%d of %d pairs overlap, which tests only one side", overlapping, pairs)
+	}
+}
+
+// Covers is sound: what the covered pattern owns, the covering one does too.
+func TestCoversAgreesWithMatch(t *testing.T) {
+	rng, paths, covering := rand.New(rand.NewPCG(6, 6)), smallPaths(), 0
+	for range 4000 {
+		wide, narrow := parse(t, randomPattern(rng)), parse(t, randomPattern(rng))
+		if !wide.Covers(wide, nil) {
+			t.Fatalf("%s does not cover itself", wide)
+		}
+		if !wide.Covers(narrow, nil) {
+			continue
+		}
+		covering++
+		for _, path := range paths {
+			if narrow.Match(path) && !wide.Match(path) {
+				t.Fatalf("%s is said to cover %s, but lacks %s", wide, narrow, path)
+			}
+		}
+	}
+	if covering < 100 {
+		t.Fatalf("only %d pairs cover, which tests too little", covering)
 	}
 }
 

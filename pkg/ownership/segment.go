@@ -93,22 +93,12 @@ func parseClass(rs []rune) (t token, width int) {
 	return token{}, 0
 }
 
-// isRouteName recognises the names that web frameworks give to files and
-// folders: [id], [slug].tsx, [...rest] and [[optional]]. What tells them from a
-// class such as [ch] is that a word's letters are not in alphabetical order.
+// isRouteName recognises those of web frameworks' names that nobody would write
+// as a class: [...rest] and [[optional]]. Others, such as [id], are read both ways.
 func isRouteName(name string) bool {
-	end := strings.LastIndexByte(name, ']')
-	if !strings.HasPrefix(name, "[") || end < 0 || end+1 < len(name) && name[end+1] != '.' {
-		return false
-	}
-	word := strings.TrimSuffix(strings.TrimPrefix(name[1:end], "["), "]")
-	if strings.HasPrefix(word, "...") || len(word) == end-3 && word != "" {
-		return true
-	}
-	letters := []rune(word)
-	return !slices.IsSorted(letters) && !slices.ContainsFunc(letters, func(r rune) bool {
-		return !unicode.IsLetter(r) && r != '_' && r != '='
-	})
+	isCatchAll := strings.HasPrefix(name, "[...")
+	isOptional := strings.HasPrefix(name, "[[") && strings.Contains(name, "]]")
+	return isCatchAll || isOptional
 }
 
 // couldBeName reports whether the segment has a class. Its brackets could also

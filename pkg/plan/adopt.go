@@ -39,13 +39,13 @@ func (d *Draft) Adopt(b *status.Board) *Plan {
 		if wp.ModeInferred && wp.Lane == "" && slices.Contains(doc.Planning, wp.Code) {
 			wp.Mode = Planning
 		}
-		wp.Unscoped = wp.Unscoped || len(wp.Owned) == 0 && wp.Mode == CodeChange
+		wp.Unscoped = wp.Unscoped || (len(wp.Owned)+len(wp.Shared) == 0 && wp.Mode == CodeChange)
 		if wp.Lane == "" {
 			rest.WPs = append(rest.WPs, wp)
 		}
 	}
-	joins := slices.DeleteFunc(overlaps(rest.Holdings(b, nil), ownership.LooksLikeFile), func(o Overlap) bool { return !d.Permits(o) })
-	rest.assignLanes(joins, &Plan{LanesNamed: d.LanesNamed}, b)
+	l := newLayout(&d.Plan, rest.Holdings(b, nil), ownership.LooksLikeFile)
+	rest.assignLanes(l, &Plan{LanesNamed: d.LanesNamed}, b)
 	d.LanesNamed = rest.LanesNamed
 	return &d.Plan
 }

@@ -2,9 +2,7 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -39,6 +37,7 @@ type Compiled struct {
 	// Board is the setting's board, under the new plan's codes.
 	Board    *status.Board
 	Collapse CollapseReport
+	Width    Width
 	Changes  []Change
 	Warnings []fault.Warning
 }
@@ -61,12 +60,14 @@ func (d *Draft) Compile(s Setting) (*Compiled, error) {
 	for _, wp := range d.WPs {
 		if o := d.origins[wp]; !o.broken && !board.Of(wp.Code).State.Final() {
 			d.checkMode(wp, o, s)
-			d.checkPatterns(wp, o, s.Tree)
+			d.checkPatterns(wp, o.owned, s.Tree)
+			d.checkPatterns(wp, o.shared, s.Tree)
 		}
 		wp.Surface = cmp.Or(wp.Surface, ownership.NewManifest(wp.Owned...).Surface(s.Tree.IsFile))
 		wp.ModeInferred = false // the file is about to say so
 	}
-	joins := d.checkOverlap(board, s)
+	l := newLayout(&d.Plan, d.Holdings(board, s.Shared), s.Tree.IsFile)
+	d.checkOverlap(l)
 	d.checkRequirements()
 	if d.BulkEdit {
 		if _, err := ParseOccurrenceMap(d.path(OccurrenceMapFile), d.folder.Files[OccurrenceMapFile]); err != nil && !d.plansBulkEdit() {
@@ -76,8 +77,15 @@ func (d *Draft) Compile(s Setting) (*Compiled, error) {
 	if len(d.problems) > 0 {
 		return nil, fault.Join(d.problems)
 	}
-	d.assignLanes(joins, s.Previous, board)
-	return &Compiled{&d.Plan, board, report(&d.Plan, joins), changes(s.Previous, &d.Plan), d.notes.Warnings}, nil
+	d.assignLanes(l, s.Previous, board)
+	return &Compiled{
+		Plan:     &d.Plan,
+		Board:    board,
+		Collapse: l.collapseReport(),
+		Width:    l.width(&d.Plan, board),
+		Changes:  changes(s.Previous, &d.Plan),
+		Warnings: d.notes.Warnings,
+	}, nil
 }
 
 // TooMany is the error for a draft with more than MaxWPs work packages.
@@ -123,6 +131,9 @@ func (d *Draft) checkMode(wp *WP, o *origin, s Setting) {
 			"execution_mode is %q; it must be %s or %s", typed, CodeChange, Planning)
 	case wp.Mode == "":
 		d.refuse(fault.ExecutionModeUnknown, f.name, 1, about, "%s", UnknownMode(wp))
+	case len(wp.Shared) > 0 && wp.Mode == Planning:
+		d.refuse(fault.OwnedFilesInvalid, o.shared.file, o.shared.List[0].Line, about, "%s", PlanningCannotShare(wp))
+	case len(wp.Shared) > 0:
 	case o.owned.List == nil && !wp.Unscoped:
 		d.refuse(fault.OwnedFilesMissing, f.name, 1, about, "%s has no owned_files; list what it may change, such as owned_files: [src/login/**]", wp.Code)
 	case len(wp.Owned) == 0 && !wp.Unscoped:
@@ -141,77 +152,6 @@ func (d *Draft) checkMode(wp *WP, o *origin, s Setting) {
 // UnknownMode explains that a work package's mode cannot be told.
 func UnknownMode(wp *WP) string {
 	return "cannot tell whether " + string(wp.Code) + " is code or planning work; add owned_files, and execution_mode: code_change or planning_artifact"
-}
-
-// CheckPattern says why a work package may not own a pattern, or returns nil.
-func CheckPattern(wp *WP, typed string) *fault.Error {
-	p, err := ownership.Parse(typed)
-	var e *fault.Error
-	switch {
-	case errors.Is(err, ownership.ErrTooComplex):
-		e = fault.New(fault.InputTooLarge, "the pattern %.60q %v", typed, err)
-	case err != nil:
-		e = fault.New(fault.OwnedFilesInvalid, "the pattern %q %v", typed, err)
-	case wp.Mode != Planning && entersSpecs(p):
-		e = fault.New(fault.OwnedFilesKittySpecs, "%s is code work, and may not own %s; give that to a work package with execution_mode: %s", wp.Code, p, Planning)
-	case wp.Mode == Planning && entersSpecs(p) && strings.EqualFold(path.Base(p.String()), LogFile):
-		e = fault.New(fault.OwnedFilesKittySpecs, "no work package may own a log such as %s", p)
-	case wp.Mode == Planning && beyondPlanning(p):
-		e = fault.New(fault.PlanningOwnsCode, "%s is planning work, and may own only Markdown files and paths in %s/ or docs/, not %s", wp.Code, SpecsDir, p)
-	default:
-		return nil
-	}
-	return e.With(fault.Details{WP: string(wp.Code), Path: ownership.Clean(typed)})
-}
-
-func (d *Draft) checkPatterns(wp *WP, o *origin, tree Tree) {
-	var fresh []string
-	for _, item := range o.owned.List {
-		if e := CheckPattern(wp, item.Text); e != nil {
-			d.refuse(e.Code, o.owned.file, item.Line, e.Details, "%s", e.Message)
-			continue
-		}
-		p, _ := ownership.Parse(item.Text)
-		switch nearest, missed := tree.Miss(p); {
-		case !missed, o.file.intends(p.String()):
-		case nearest != "":
-			d.warn(fault.PatternMatchesNone, o.owned.file, item.Line, "%s matches no file; did you mean %s?", p, nearest)
-		default:
-			fresh = append(fresh, p.String())
-		}
-	}
-	if fresh != nil {
-		d.warn(fault.PatternMatchesNone, o.owned.file, o.owned.List[0].Line, "no file matches %s yet, which is fine if %s creates it", text.List(fresh), wp.Code)
-	}
-}
-
-// checkOverlap returns the overlaps that are allowed, which join lanes.
-func (d *Draft) checkOverlap(board *status.Board, s Setting) []Overlap {
-	const mostReported = 200
-	var joins []Overlap
-	reported := 0
-	for _, o := range overlaps(d.Holdings(board, s.Shared), s.Tree.IsFile) {
-		if d.Permits(o) {
-			joins = append(joins, o)
-			continue
-		}
-		if reported++; reported > mostReported {
-			break
-		}
-		owned, line := d.origins[o.B].owned, 1
-		for _, item := range owned.List {
-			if ownership.Clean(item.Text) == o.Clash.B.String() {
-				line = item.Line
-			}
-		}
-		remedy := "narrow one, or make one depend on the other"
-		if o.A.Mode == Planning || o.B.Mode == Planning {
-			remedy = "narrow one: planning work shares its files with no other"
-		}
-		d.refuse(fault.OwnedFilesOverlap, owned.file, line,
-			fault.Details{WPs: []string{string(o.A.Code), string(o.B.Code)}, Path: o.Path}, "%s; %s", o, remedy)
-	}
-	return joins
 }
 
 func (d *Draft) checkRequirements() {

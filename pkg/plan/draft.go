@@ -43,6 +43,7 @@ type Draft struct {
 type origin struct {
 	file                         *wpFile
 	dependencies, owned, demands sourced
+	shared                       sourced
 	broken                       bool
 }
 
@@ -145,6 +146,10 @@ func (d *Draft) assemble(f *wpFile, entry manifestEntry, broken bool) *WP {
 		dependencies: pick(func(l *declared) yamldoc.List { return l.Dependencies }, true),
 		demands:      pick(func(l *declared) yamldoc.List { return l.Requirements }, true),
 		owned:        sourced{f.Owned, f.name},
+		shared:       sourced{f.Shared, f.name},
+	}
+	if len(entry.Shared) > 0 {
+		o.shared = sourced{entry.Shared, ManifestFile}
 	}
 	if len(entry.Owned) > 0 {
 		o.owned = sourced{entry.Owned, ManifestFile}
@@ -167,6 +172,12 @@ func (d *Draft) assemble(f *wpFile, entry manifestEntry, broken bool) *WP {
 	}
 	for _, item := range o.owned.List {
 		wp.Owned = appendNew(wp.Owned, ownership.Clean(item.Text))
+	}
+	for _, item := range o.shared.List {
+		wp.Shared = appendNew(wp.Shared, ownership.Clean(item.Text))
+	}
+	if wp.Mode == "" && len(wp.Owned) == 0 && len(wp.Shared) > 0 {
+		wp.Mode, wp.ModeInferred = CodeChange, true
 	}
 	if wp.Mode == "" {
 		wp.Mode, wp.ModeInferred = inferMode(wp.Owned, d.folder.Files[f.name]), true

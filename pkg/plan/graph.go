@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -67,47 +68,74 @@ func (p *Plan) Occupant(wp *WP, b *status.Board) *WP {
 	return nil
 }
 
-// Ready reports whether wp is planned and can be started now.
-func (p *Plan) Ready(wp *WP, b *status.Board) bool {
-	return b.Of(wp.Code).State == status.Planned && len(p.Waits(wp, b)) == 0 && p.Occupant(wp, b) == nil
+// Blocker returns the occupant of wp's lane if wp has to wait for it, and
+// otherwise nil: work that does not depend on the occupant can take a lane of its
+// own. Spec Kitty's lanes may hold unordered work that overlaps, so there it waits.
+func (p *Plan) Blocker(wp *WP, b *status.Board) *WP {
+	occupant := p.Occupant(wp, b)
+	if occupant == nil {
+		return nil
+	}
+	hasCommitsThere := b.Of(wp.Code).StartedAt != ""
+	if p.Adopted || hasCommitsThere || p.Upstream(wp)[occupant] {
+		return occupant
+	}
+	return nil
 }
 
-// Startable returns the work packages that are ready, those that unblock the most first.
+// Ready reports whether wp is planned and can be started now.
+func (p *Plan) Ready(wp *WP, b *status.Board) bool {
+	return b.Of(wp.Code).State == status.Planned && len(p.Waits(wp, b)) == 0 && p.Blocker(wp, b) == nil
+}
+
+// Startable returns the work packages that are ready. The one that heads the longest
+// chain of remaining work is first, and of two such, the one that more work waits for.
 func (p *Plan) Startable(b *status.Board) []*WP {
 	ready := slices.DeleteFunc(slices.Clone(p.WPs), func(wp *WP) bool { return !p.Ready(wp, b) })
 	if len(ready) < 2 {
 		return ready
 	}
-	unblocks := map[*WP]int{}
-	for _, wp := range p.WPs {
-		if b.Of(wp.Code).State == status.Planned {
-			for dep := range p.Upstream(wp) {
-				unblocks[dep]++
+	remaining := p.Unfinished(b)
+	chainAfter := map[*WP]int{}
+	for _, wp := range slices.Backward(remaining) {
+		for _, dep := range p.Needs(wp) {
+			chainAfter[dep] = max(chainAfter[dep], chainAfter[wp]+1)
+		}
+	}
+	graph, waiting := newAncestry(p), map[*WP]int{}
+	for _, wp := range ready {
+		for _, later := range remaining {
+			if graph.dependsOn(later, wp) {
+				waiting[wp]++
 			}
 		}
 	}
-	slices.SortStableFunc(ready, func(a, b *WP) int { return unblocks[b] - unblocks[a] })
+	slices.SortStableFunc(ready, func(x, y *WP) int {
+		return cmp.Or(cmp.Compare(chainAfter[y], chainAfter[x]), cmp.Compare(waiting[y], waiting[x]))
+	})
 	return ready
 }
 
 // CriticalPath returns the longest chain of work that is not yet approved.
 func (p *Plan) CriticalPath(b *status.Board) []*WP {
-	chains := map[*WP][]*WP{}
-	var longest []*WP
-	for _, wp := range p.Order() {
-		if s := b.Of(wp.Code).State; s.Satisfies() || s.Final() {
-			continue
-		}
-		var before []*WP
+	length, previous := map[*WP]int{}, map[*WP]*WP{}
+	var last *WP
+	for _, wp := range p.Unfinished(b) {
 		for _, dep := range p.Needs(wp) {
-			if len(chains[dep]) > len(before) {
-				before = chains[dep]
+			if length[dep] > length[previous[wp]] {
+				previous[wp] = dep
 			}
 		}
-		if chains[wp] = append(slices.Clone(before), wp); len(chains[wp]) > len(longest) {
-			longest = chains[wp]
+		length[wp] = length[previous[wp]] + 1
+		if length[wp] > length[last] {
+			last = wp
 		}
 	}
+	var longest []*WP
+	for wp := last; wp != nil; wp = previous[wp] {
+		longest = append(longest, wp)
+	}
+	slices.Reverse(longest)
 	return longest
 }
 

@@ -71,7 +71,10 @@ func (p *Plan) Lanes() []LaneInfo {
 			lanes = append(lanes, LaneInfo{ID: wp.Lane, Group: depth[wp], Scope: []string{}, DependsOn: []Lane{}})
 		}
 		l := &lanes[index[wp.Lane]]
-		l.WPs, l.Scope, l.DependsOn = append(l.WPs, wp.Code), append(l.Scope, wp.Owned...), append(l.DependsOn, needs...)
+		l.WPs = append(l.WPs, wp.Code)
+		l.Scope = append(l.Scope, wp.Owned...)
+		l.Scope = append(l.Scope, wp.Shared...)
+		l.DependsOn = append(l.DependsOn, needs...)
 	}
 	for i := range lanes {
 		l := &lanes[i]
@@ -109,71 +112,6 @@ func (l Lane) number() int {
 		n = n*26 + int(r-'a') + 1
 	}
 	return max(n, 0)
-}
-
-// assignLanes puts overlapping work packages in one lane. Work that has begun
-// stays where it is, and a name that the previous plan used passes to no other work.
-func (p *Plan) assignLanes(joins []Overlap, previous *Plan, b *status.Board) {
-	previous = cmp.Or(previous, &Plan{})
-	p.LanesNamed = previous.LanesNamed
-	root := map[*WP]*WP{}
-	find := func(wp *WP) *WP {
-		for root[wp] != nil {
-			wp = root[wp]
-		}
-		return wp
-	}
-	for _, o := range joins {
-		if x, y := find(o.A), find(o.B); x != y {
-			root[y] = x
-		}
-	}
-	laneOf, used := map[*WP]Lane{}, map[Lane]bool{}
-	code := slices.DeleteFunc(slices.Clone(p.WPs), func(wp *WP) bool { return wp.Mode != CodeChange })
-	// Those with work choose first, then those that merely had a lane. Finished work keeps its own.
-	for rank := range 3 {
-		for _, wp := range code {
-			old, s := previous.ByID(wp.ID), b.Of(wp.Code)
-			if wp.Lane != "" || old == nil || old.Lane == "" {
-				continue
-			}
-			stays := rank == 0 && hasWork(s) || rank == 2 && s.State.Final()
-			if stays {
-				wp.Lane = old.Lane
-			}
-			if laneOf[find(wp)] == "" && (stays || rank == 1 && !used[old.Lane] && !s.State.Final()) {
-				laneOf[find(wp)], used[old.Lane] = old.Lane, true
-			}
-		}
-	}
-	for _, wp := range code {
-		if laneOf[find(wp)] == "" {
-			p.LanesNamed++
-			laneOf[find(wp)] = laneName(p.LanesNamed)
-		}
-		wp.Lane = cmp.Or(wp.Lane, laneOf[find(wp)])
-	}
-}
-
-func report(p *Plan, joins []Overlap) CollapseReport {
-	r := CollapseReport{Events: []Collapse{}, ByRule: map[string]int{}}
-	for _, o := range joins {
-		if o.A.Lane == o.B.Lane {
-			r.Events = append(r.Events, Collapse{o.A.Code, o.B.Code, overlapRule, o.String() + ", and one depends on the other"})
-			r.ByRule[overlapRule]++
-		}
-	}
-	r.Total = len(r.Events)
-	upstream := map[*WP]map[*WP]bool{}
-	for _, wp := range p.WPs {
-		upstream[wp] = p.Upstream(wp)
-		for _, mate := range p.InLane(wp.Lane) {
-			if mate != wp && upstream[mate] != nil && !upstream[wp][mate] && !upstream[mate][wp] {
-				r.Independent++
-			}
-		}
-	}
-	return r
 }
 
 // BranchPrefix starts the name of every lane's branch.

@@ -76,6 +76,8 @@ type WP struct {
 	Lane         Lane          `json:"lane_id,omitempty"`
 	Dependencies []status.Code `json:"dependencies,omitempty"`
 	Owned        []string      `json:"owned_files,omitempty"`
+	// Shared is what it may change, and what others may share too.
+	Shared []string `json:"shared_files,omitempty"`
 	// Unscoped work may touch any file outside the missions' folders.
 	Unscoped     bool     `json:"unscoped,omitempty"`
 	Surface      string   `json:"authoritative_surface,omitempty"`

@@ -13,7 +13,7 @@ import (
 // Change is one difference between a plan and the one before it.
 type Change struct {
 	WP status.Code `json:"wp_id"`
-	// Kind is added, removed, renumbered, rescoped, dependencies, subtasks or lane.
+	// Kind is added, removed, renumbered, rescoped, shared, dependencies, subtasks or lane.
 	Kind   string `json:"change"`
 	Detail string `json:"detail"`
 }
@@ -99,6 +99,7 @@ func changes(previous, next *Plan) []Change {
 		for _, c := range [][3]string{
 			{"renumbered", string(old.Code), string(wp.Code)},
 			{"rescoped", fmt.Sprint(old.Owned), fmt.Sprint(wp.Owned)},
+			{"shared", fmt.Sprint(old.Shared), fmt.Sprint(wp.Shared)},
 			{"dependencies", fmt.Sprint(old.Dependencies), fmt.Sprint(wp.Dependencies)},
 			{"subtasks", fmt.Sprint(old.Subtasks), fmt.Sprint(wp.Subtasks)},
 			{"lane", string(old.Lane), string(wp.Lane)},

@@ -5,19 +5,36 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/rights"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
 // Scope decides which paths a work package may change.
 type Scope struct {
-	manifest, shared ownership.Manifest
-	wp               *WP
-	adopted          bool
+	rights rights.List
+	// common is what any work package may touch.
+	common  ownership.Manifest
+	wp      *WP
+	adopted bool
 }
 
-// Patterns returns a work package's owned files and what own add gave it.
+func (wp *WP) rights(b *status.Board) rights.List {
+	return rights.Of(wp.Owned, wp.Shared, b.Of(wp.Code).Grants)
+}
+
+// onlyOwns reports whether the work package has never shared anything, or given it away.
+func (wp *WP) onlyOwns(b *status.Board) bool {
+	lessens := func(grant status.Delta) bool { return len(grant.Shares)+len(grant.Gives) > 0 }
+	return len(wp.Shared) == 0 && !slices.ContainsFunc(b.Of(wp.Code).Grants, lessens)
+}
+
+// Patterns returns what a work package owns: its owned files and what it has
+// gained since, without those that it has wholly shared or given away.
 func (wp *WP) Patterns(b *status.Board) []string {
+	if !wp.onlyOwns(b) {
+		return wp.rights(b).Patterns(rights.Own)
+	}
 	patterns := slices.Clone(wp.Owned)
 	for _, added := range b.Of(wp.Code).Owns {
 		patterns = appendNew(patterns, added)
@@ -25,30 +42,61 @@ func (wp *WP) Patterns(b *status.Board) []string {
 	return patterns
 }
 
+// SharedPatterns returns what a work package shares, by the plan or since.
+func (wp *WP) SharedPatterns(b *status.Board) []string {
+	if wp.onlyOwns(b) {
+		return nil
+	}
+	return wp.rights(b).Patterns(rights.Share)
+}
+
+// GivenPatterns returns what a work package has given away. One of its wider patterns may still match that.
+func (wp *WP) GivenPatterns(b *status.Board) []string {
+	if wp.onlyOwns(b) {
+		return nil
+	}
+	return wp.rights(b).Patterns(rights.None)
+}
+
 // Scope returns the scope of one of the plan's work packages. shared is the
 // config's list of files that any work package may touch.
 func (p *Plan) Scope(wp *WP, b *status.Board, shared []string) Scope {
-	return Scope{ownership.NewManifest(wp.Patterns(b)...), ownership.NewManifest(shared...), wp, p.Adopted}
+	return Scope{rights: wp.rights(b), common: ownership.NewManifest(shared...), wp: wp, adopted: p.Adopted}
 }
 
 // Allows reports whether the work package may change a path.
 func (s Scope) Allows(file string) bool {
-	return s.Owns(file) || !InSpecs(file) && (s.wp.Unscoped || s.shared.Owns(file))
+	if s.rightTo(file) != rights.None {
+		return true
+	}
+	return !InSpecs(file) && (s.wp.Unscoped || s.common.Owns(file))
 }
 
-// Owns reports whether a path is the work package's own. However wide its
-// patterns, code work owns nothing in the missions' folders, and nobody owns a log.
-func (s Scope) Owns(file string) bool {
-	if InSpecs(file) && (strings.EqualFold(path.Base(file), LogFile) || s.wp.Mode != Planning && !s.adopted) {
-		return false
+// Owns reports whether a path is the work package's alone.
+func (s Scope) Owns(file string) bool { return s.rightTo(file) == rights.Own }
+
+// Shares reports whether a path is one of the work package's shared files.
+func (s Scope) Shares(file string) bool { return s.rightTo(file) == rights.Share }
+
+// rightTo gives code work nothing in the missions' folders, however wide its patterns, and nobody a log.
+func (s Scope) rightTo(file string) rights.Right {
+	mayEnterSpecs := s.wp.Mode == Planning || s.adopted
+	isLog := strings.EqualFold(path.Base(file), LogFile)
+	if InSpecs(file) && (isLog || !mayEnterSpecs) {
+		return rights.None
 	}
-	return s.manifest.Owns(file)
+	return s.rights.To(file)
 }
 
 // Owners returns the work packages that own a path.
-func (p *Plan) Owners(file string, b *status.Board) []*WP {
+func (p *Plan) Owners(file string, b *status.Board) []*WP { return p.having(rights.Own, file, b) }
+
+// Sharers returns the work packages that share a path.
+func (p *Plan) Sharers(file string, b *status.Board) []*WP { return p.having(rights.Share, file, b) }
+
+func (p *Plan) having(right rights.Right, file string, b *status.Board) []*WP {
 	return slices.DeleteFunc(slices.Clone(p.WPs), func(wp *WP) bool {
-		return b.Of(wp.Code).State == status.Canceled || !p.Scope(wp, b, nil).Owns(file)
+		return b.Of(wp.Code).State == status.Canceled || p.Scope(wp, b, nil).rightTo(file) != right
 	})
 }
 

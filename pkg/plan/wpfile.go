@@ -19,6 +19,7 @@ import (
 type declared struct {
 	Dependencies yamldoc.List `yaml:"dependencies"`
 	Owned        yamldoc.List `yaml:"owned_files"`
+	Shared       yamldoc.List `yaml:"shared_files"`
 	Subtasks     yamldoc.List `yaml:"subtasks"`
 	Requirements yamldoc.List `yaml:"requirement_refs"`
 }

@@ -12,6 +12,9 @@ import (
 func (e *Event) Summary() string {
 	switch e.Kind() {
 	case Transition:
+		if e.NewLane != "" {
+			return string(e.From+" -> "+e.To) + ", in " + e.NewLane
+		}
 		return string(e.From + " -> " + e.To)
 	case Annotation:
 		var parts []string
@@ -20,6 +23,12 @@ func (e *Event) Summary() string {
 		}
 		if len(e.Delta.Owns) > 0 {
 			parts = append(parts, "also owns "+strings.Join(e.Delta.Owns, ", "))
+		}
+		if len(e.Delta.Shares) > 0 {
+			parts = append(parts, "shares "+strings.Join(e.Delta.Shares, ", "))
+		}
+		if len(e.Delta.Gives) > 0 {
+			parts = append(parts, "gives away "+strings.Join(e.Delta.Gives, ", "))
 		}
 		return cmp.Or(strings.Join(parts, ", "), "note")
 	}

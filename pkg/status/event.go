@@ -47,6 +47,8 @@ type Event struct {
 	After string `json:"after,omitempty"`
 	// Voids marks a correction, and lists every transition that lost to a rival.
 	Voids []string `json:"voids,omitempty"`
+	// NewLane, if set, is the lane that the work has from now on, whatever the plan says.
+	NewLane string `json:"new_lane_id,omitempty"`
 
 	Label string `json:"kind,omitempty"`
 	Delta *Delta `json:"delta,omitempty"`
@@ -114,6 +116,9 @@ type Delta struct {
 	ReleaseClaim bool             `json:"release_runtime_claim,omitempty"`
 	// Owns widens the work package's manifest.
 	Owns []string `json:"owned_files_added,omitempty"`
+	// Shares is what it shares from now on, and Gives what it has handed to another.
+	Shares []string `json:"shared_files_added,omitempty"`
+	Gives  []string `json:"files_given,omitempty"`
 	// Migrated holds, as YAML, the mutable frontmatter that an upgrade removed.
 	Migrated string `json:"migrated_frontmatter,omitempty"`
 }

@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 )
 
@@ -43,6 +44,10 @@ type Standing struct {
 	Subtasks map[string]State `json:"subtasks,omitempty"`
 	// Owns is what was added to the manifest mid-flight.
 	Owns []string `json:"owned_files_added,omitempty"`
+	// Grants is every change to its files mid-flight, oldest first.
+	Grants []Delta `json:"grants,omitempty"`
+	// Lane is the one that the work has moved to from the plan's, if it has.
+	Lane string `json:"lane_id,omitempty"`
 
 	// RolledBack and AgentAnnotated carry two of Spec Kitty's rules from one event to the next.
 	RolledBack     bool `json:"rolled_back,omitempty"`
@@ -83,6 +88,9 @@ func (s *Standing) Active() bool {
 	return (s.StartedAt != "" || s.State == Claimed) && s.State != Approved && !s.State.Final()
 }
 
+// laneName is safe as part of a path and of a branch's name. A log can come from anywhere.
+var laneName = regexp.MustCompile(`^lane-[0-9a-z-]+$`)
+
 func (s *Standing) transition(e *Event) {
 	// Of a rollback and another move at the very same time, the rollback holds.
 	rollback := e.To == InProgress && (e.From == InReview || e.From == ForReview && e.ReviewRef != "")
@@ -95,6 +103,9 @@ func (s *Standing) transition(e *Event) {
 	s.State, s.Actor, s.At, s.EventID, s.RolledBack, s.BlockedBy = e.To, e.Actor, e.At, e.ID, rollback, ""
 	if e.Forced() {
 		s.ForceCount++
+	}
+	if laneName.MatchString(e.NewLane) {
+		s.Lane = e.NewLane
 	}
 	s.claim(e)
 	s.review(e)
@@ -180,6 +191,9 @@ func (s *Standing) annotate(d *Delta) {
 			s.Subtasks = map[string]State{}
 		}
 		s.Subtasks[id] = state
+	}
+	if len(d.Owns)+len(d.Shares)+len(d.Gives) > 0 {
+		s.Grants = append(s.Grants, Delta{Owns: d.Owns, Shares: d.Shares, Gives: d.Gives})
 	}
 	for _, pattern := range d.Owns {
 		if !slices.Contains(s.Owns, pattern) {

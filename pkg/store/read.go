@@ -257,6 +257,9 @@ func (m *Mission) summarize() error {
 		m.notice(e)
 	}
 	if m.Finalized = m.Plan != nil; m.Finalized {
+		for _, wp := range m.Plan.WPs {
+			m.followLane(wp)
+		}
 		return nil
 	}
 	draft := m.draft
@@ -272,6 +275,13 @@ func (m *Mission) summarize() error {
 	m.Outdated = draft.stateInFolders || m.Board.Transitions == 0 && d.DeclaresState()
 	m.Finalized = m.Board.Transitions > 0 || draft.Files[plan.LanesFile] != nil
 	return nil
+}
+
+// followLane puts a work package in the lane that the log has moved it to, if any.
+func (m *Mission) followLane(wp *plan.WP) {
+	if lane := m.Of(wp).Lane; lane != "" && !wp.IsPlanning() {
+		wp.Lane = plan.Lane(lane)
+	}
 }
 
 // notice keeps a record that some command reads: ours, which name an actor, and decisions.

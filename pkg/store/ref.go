@@ -23,13 +23,29 @@ import (
 //
 // A write rewrites one segment and two small trees, however long the log is.
 const (
-	formatVersion     = 1
 	headFile          = "mission.json"
 	logDir            = "log"
 	planDir           = "plan"
 	segmentBytes      = 32 << 10
 	segmentsPerFolder = 64
 )
+
+// A mission keeps the oldest format that can hold it, so that older versions go on reading it.
+const (
+	firstFormat = 1
+	// sharingFormat has files that are shared or were given away, and work that has changed its lane.
+	sharingFormat = 2
+)
+
+func formatOf(m *Mission) int {
+	for _, wp := range m.Plan.WPs {
+		shares := len(wp.SharedPatterns(m.Board))+len(wp.GivenPatterns(m.Board)) > 0
+		if shares || m.Of(wp).Lane != "" {
+			return sharingFormat
+		}
+	}
+	return firstFormat
+}
 
 // KeepRefs is the prefix of the refs that keep reviewed commits from git gc.
 // Each is named <mission id>/<commit>, so none ever moves.
@@ -69,8 +85,8 @@ func (s *Store) headAt(id string, commit git.OID) (*head, error) {
 	}
 	h := &head{commit: commit}
 	err = json.Unmarshal(data, h)
-	if h.Format > formatVersion {
-		return nil, project.TooNew("the log of mission "+id+" has format", h.Format, formatVersion)
+	if h.Format > sharingFormat {
+		return nil, project.TooNew("the log of mission "+id+" has format", h.Format, sharingFormat)
 	}
 	if err != nil || !plan.ValidSlug(h.Slug) || h.Target != "" && !plan.ValidBranch(h.Target) {
 		return nil, fault.New(fault.FileInvalid, "%s%s does not hold a mission's log", project.MissionRefs, id).Try("git show --stat " + string(commit))
@@ -162,7 +178,7 @@ func (s *Store) appendLog(commit git.OID, events []*status.Event) (map[string]gi
 
 // describe adds the edits that bring mission.json and plan/ in line with a mission.
 func (s *Store) describe(m *Mission, edits map[string]git.Entry) (err error) {
-	next := head{formatVersion, m.Slug, m.Plan.Target, m.Plan.Coordination, m.PlanEvent, m.head.commit}
+	next := head{max(m.head.Format, formatOf(m)), m.Slug, m.Plan.Target, m.Plan.Coordination, m.PlanEvent, m.head.commit}
 	if next == m.head {
 		return nil
 	}

@@ -82,6 +82,9 @@ func (tx *Tx) Add(e *status.Event) {
 		tx.fail(fault.New(fault.InputTooLarge, "the event cannot be recorded: %v", status.ErrLineTooLong))
 	}
 	tx.Board.Apply(e)
+	if e.NewLane != "" {
+		tx.followLane(tx.Plan.WP(e.Code))
+	}
 	tx.notice(e)
 	tx.added = append(tx.added, e)
 }

@@ -27,6 +27,7 @@ type Card struct {
 	Lane       *plan.Lane    `json:"lane_id"`
 	Needs      []status.Code `json:"dependencies"`
 	Owned      []string      `json:"owned_files"`
+	Shared     []string      `json:"shared_files"`
 	Workspace  string        `json:"workspace_path"`
 	Branch     string        `json:"branch"`
 	// Ready is set for planned work that can start now. WaitsOn says what keeps the rest.
@@ -70,7 +71,7 @@ func drawCard(m *store.Mission, now agenda.Situation, wp *plan.WP) (Card, error)
 		Code: wp.Code, ID: wp.ID, Title: wp.Title, File: filepath.Join(m.Dir(), wp.File),
 		State: st.State, Since: st.At, Agent: st.Agent, Note: st.BlockedBy,
 		Mode: wp.Mode, ModeSource: modeSource(wp), Lane: laneOf(wp), Needs: wp.Dependencies, Owned: wp.Patterns(m.Board),
-		Workspace: ws.Path, Branch: ws.Branch, WorktreeExists: !wp.IsPlanning() && ws.Worktree != nil,
+		Shared: wp.SharedPatterns(m.Board), Workspace: ws.Path, Branch: ws.Branch, WorktreeExists: !wp.IsPlanning() && ws.Worktree != nil,
 		Subtasks: len(wp.Subtasks), SubtasksDone: len(wp.Subtasks) - len(pendingSubtasks(m, wp)),
 	}
 	c.showReview(st)
@@ -82,7 +83,7 @@ func drawCard(m *store.Mission, now agenda.Situation, wp *plan.WP) (Card, error)
 	}
 	if st.State == status.Planned {
 		c.WaitsOn = plan.Codes(now.Waits(wp))
-		if other := m.Plan.Occupant(wp, m.Board); other != nil && len(c.WaitsOn) == 0 {
+		if other := m.Plan.Blocker(wp, m.Board); other != nil && len(c.WaitsOn) == 0 {
 			c.WaitsOn = []status.Code{other.Code}
 		}
 		c.Ready = len(c.WaitsOn) == 0 && m.Workable() == nil

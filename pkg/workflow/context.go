@@ -27,6 +27,7 @@ type Context struct {
 	Ref        string       `json:"authoritative_ref"`
 	Surface    string       `json:"authoritative_surface"`
 	Owned      []string     `json:"owned_files"`
+	Shared     []string     `json:"shared_files"`
 	Mode       plan.Mode    `json:"execution_mode"`
 	ModeSource string       `json:"execution_mode_source" jsonschema:"frontmatter or inferred_legacy"`
 	Lane       *plan.Lane   `json:"lane_id"`
@@ -67,7 +68,7 @@ func Resolve(s *store.Store, sub Subject) (*Context, error) {
 		Token: token, ProjectUUID: policy.Project.UUID, FeatureSlug: m.Slug, WPID: wp.Code, Title: wp.Title, Target: m.Plan.Target,
 		Repo: s.Root, Ref: ws.Branch, Surface: wp.Surface, Owned: wp.Patterns(m.Board), Mode: wp.Mode, ModeSource: modeSource(wp),
 		Lane: laneOf(wp), State: m.Of(wp).State, Workspace: ws.Path, File: filepath.Join(m.Dir(), wp.File), Dir: m.Dir(),
-		Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, identity(token, sub.given())),
+		Shared: wp.SharedPatterns(m.Board), Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, identity(token, sub.given())),
 	}
 	if len(wp.Dependencies) > 0 {
 		c.DependencyMode = "chained"

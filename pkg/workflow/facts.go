@@ -20,6 +20,13 @@ import (
 func gather(m *store.Mission, q question, facts *moves.Facts) error {
 	facts.ModeProblem = CheckMode(m, q.WP)
 	facts.Successor = lanes.Successor(m, q.WP)
+	if facts.Successor != nil || m.Plan.Occupant(q.WP, m.Board) != nil {
+		free, err := lanes.Free(m, q.WP)
+		if err != nil {
+			return err
+		}
+		facts.FreeLane = free
+	}
 	switch {
 	case q.Verb == moves.Claim:
 		return gatherClaim(m, q, facts)

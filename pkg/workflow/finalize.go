@@ -36,6 +36,7 @@ type Finalized struct {
 	Lanes        []plan.LaneInfo     `json:"lanes"`
 	Planning     []status.Code       `json:"planning_artifact_wps"`
 	Collapse     plan.CollapseReport `json:"collapse_report"`
+	Width        plan.Width          `json:"width"`
 	// Changes compares the plan with the one that was pinned before.
 	Changes []plan.Change `json:"changes"`
 	// Commit is empty if there was nothing to commit.
@@ -94,6 +95,8 @@ func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 		r.Next = missionStep(m)
 	}
 	s.Note(c.Warnings...)
+	s.Note(c.linkWarnings()...)
+	r.Width = c.Width
 	r.Target, r.Count, r.Lanes, r.Planning, r.Collapse, r.Changes = c.Target, len(c.WPs), c.Lanes(), c.PlanningWPs(), c.Collapse, c.Changes
 	return r, nil
 }

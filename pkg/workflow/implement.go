@@ -16,7 +16,7 @@ import (
 // ImplementRequest asks for a work package to work on.
 type ImplementRequest struct {
 	Subject
-	Next        bool `json:"next,omitempty" jsonschema:"resume your claim whose preparation was cut short, or else take whichever ready work package unblocks the most"`
+	Next        bool `json:"next,omitempty" jsonschema:"resume your claim whose preparation was cut short, or else take the ready work package that heads the longest chain"`
 	TakeOver    bool `json:"take_over,omitempty" jsonschema:"take a stale claim from its holder, keeping its commits"`
 	NotBulkEdit bool `json:"acknowledge_not_bulk_edit,omitempty" jsonschema:"go on although the spec reads like a bulk edit"`
 }
@@ -33,6 +33,7 @@ type Started struct {
 	Workspace string       `json:"workspace_path"`
 	Branch    string       `json:"branch"`
 	Owned     []string     `json:"owned_files"`
+	Shared    []string     `json:"shared_files"`
 	Prompt    string       `json:"prompt_file"`
 	// Completion is what to run, in order, once the work is committed.
 	Completion []string `json:"completion_commands"`
@@ -86,6 +87,7 @@ func describeStart(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, who a
 		Workspace:  ws.Path,
 		Branch:     ws.Branch,
 		Owned:      wp.Patterns(m.Board),
+		Shared:     wp.SharedPatterns(m.Board),
 		Completion: completion(m, wp, identity(token, given)),
 	}
 	prompt, err := ImplementPrompt(s, m, wp, given)

@@ -1,42 +1,85 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/rights"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// OwnRequest asks for a work package to own more.
+// OwnRequest asks for a work package to own more, or to share.
 type OwnRequest struct {
 	Subject
 	Patterns []string `json:"patterns" jsonschema:"relative to the repository's root"`
 	Note     string   `json:"note,omitempty"`
-	Force    bool     `json:"force,omitempty" jsonschema:"widen work that another agent holds, on the record"`
+	Force    bool     `json:"force,omitempty" jsonschema:"change the files of work that another agent holds, on the record"`
 }
 
-// Widened is a work package's manifest after own add.
+// GiveRequest asks for some of a work package's files to become another's.
+type GiveRequest struct {
+	OwnRequest
+	To string `json:"to" jsonschema:"the work package that gets them"`
+}
+
+// Widened is a work package's files after own add, own share or own give.
 type Widened struct {
 	About
-	Added []string `json:"added"`
-	Owned []string `json:"owned_files"`
+	// Added is the patterns that were recorded. It lacks those that held already.
+	Added  []string `json:"added"`
+	Owned  []string `json:"owned_files"`
+	Shared []string `json:"shared_files"`
+	Given  []string `json:"given_files"`
+	// To is the work package that own give gave them to.
+	To status.Code `json:"to_wp_id,omitempty"`
 	fault.Notes
 }
 
 // Own widens a manifest mid-flight, with finalize's checks, on the record.
 func Own(s *store.Store, req OwnRequest) (*Widened, error) {
+	return changeFiles(s, req, (*filesChange).own)
+}
+
+// Share lets a work package share files: its own, ones that others share, or ones that are nobody's.
+func Share(s *store.Store, req OwnRequest) (*Widened, error) {
+	return changeFiles(s, req, (*filesChange).share)
+}
+
+// Give hands files that a work package owns, and has not changed, to another.
+func Give(s *store.Store, req GiveRequest) (*Widened, error) {
+	return changeFiles(s, req.OwnRequest, func(c *filesChange) error { return c.give(req.To) })
+}
+
+// filesChange is one change to what work packages own and share.
+type filesChange struct {
+	tx   *store.Tx
+	wp   *plan.WP
+	req  OwnRequest
+	tree *targetTree
+	// common is the config's list of files that any work package may touch.
+	common []string
+
+	added    []string
+	receiver status.Code
+	// gained is what has to be checked against all other work.
+	gained plan.Holding
+}
+
+func changeFiles(s *store.Store, req OwnRequest, apply func(*filesChange) error) (*Widened, error) {
 	who, err := req.actor(s)
 	if err != nil {
 		return nil, err
 	}
-	r := &Widened{}
-	var gained plan.Holding
-	var tree *targetTree
+	var c *filesChange
 	m, wp, err := req.update(s, func(tx *store.Tx, wp *plan.WP) error {
 		widen := moves.Request{Verb: moves.Widen, WP: wp, Actor: who, Force: req.Force}
 		if _, err := decide(tx, question{Request: widen}); err != nil {
@@ -46,131 +89,178 @@ func Own(s *store.Store, req OwnRequest) (*Widened, error) {
 		if err != nil {
 			return err
 		}
-		r.Added, tree = nil, newTargetTree(s, tx.Mission)
-		for _, typed := range req.Patterns {
-			if e := plan.CheckPattern(wp, typed); e != nil {
-				return e.Try("git kitty own add --help")
-			}
-			if p := ownership.Clean(typed); !slices.Contains(slices.Concat(wp.Patterns(tx.Board), r.Added), p) {
-				r.Added = append(r.Added, p)
-			}
+		c = &filesChange{tx: tx, wp: wp, req: req, tree: newTargetTree(s, tx.Mission), common: policy.Ownership.Shared}
+		if err := apply(c); err != nil {
+			return err
 		}
-		gained = plan.Hold(wp, r.Added, policy.Ownership.Shared)
-		for _, held := range tx.Plan.Holdings(tx.Board, policy.Ownership.Shared) {
-			if o, clash := gained.Overlap(held, tree.IsFile); clash && held.WP != wp && !tx.Plan.Permits(o) {
-				return fault.New(fault.OwnedFilesOverlap, "%s; leave that to %s, or change the plan and finalize again", o, held.WP.Code).
-					With(fault.Details{WPs: []string{string(wp.Code), string(held.WP.Code)}, Path: o.Path}).Try(tx.Command("topology"))
-			}
-		}
-		if len(r.Added) > 0 {
-			tx.Annotate(wp, status.Delta{Owns: r.Added, Note: req.Note})
-		}
-		return tree.err
+		return c.checkOverlap()
 	})
 	if err != nil {
 		return nil, err
 	}
-	r.About, r.Owned = About{m.Slug, wp.Code}, wp.Patterns(m.Board)
-	return r, warnOfOtherMissions(s, m.ID, []plan.Holding{gained}, tree.IsFile)
+	r := &Widened{
+		About:  About{Mission: m.Slug, WP: wp.Code},
+		Added:  c.added,
+		Owned:  wp.Patterns(m.Board),
+		Shared: wp.SharedPatterns(m.Board),
+		Given:  wp.GivenPatterns(m.Board),
+		To:     c.receiver,
+	}
+	return r, warnOfOtherMissions(s, m.ID, []plan.Holding{c.gained}, c.tree.IsFile)
 }
 
-// openMission is what is needed of a mission after its reader has moved on.
-type openMission struct {
-	id, slug string
-	plan     *plan.Plan
-	board    *status.Board
-}
-
-func openMissions(s *store.Store) ([]*openMission, error) {
-	all, err := store.All(s, func(_ *store.Store, _ store.Name, m *store.Mission, err error) *openMission {
-		if err != nil || !m.Finalized || m.Outdated || !m.Open() {
-			return nil
+// takeNew checks the request's patterns for a work package, and keeps those that are not among the ones it has.
+func (c *filesChange) takeNew(wp *plan.WP, has []string) error {
+	for _, typed := range c.req.Patterns {
+		if problem := plan.CheckPattern(wp, typed); problem != nil {
+			return problem.Try("git kitty help own")
 		}
-		return &openMission{m.ID, m.Slug, m.Plan, m.Board}
-	})
-	return slices.DeleteFunc(all, func(m *openMission) bool { return m == nil }), err
+		pattern := ownership.Clean(typed)
+		if !slices.Contains(has, pattern) && !slices.Contains(c.added, pattern) {
+			c.added = append(c.added, pattern)
+		}
+	}
+	return nil
 }
 
-// warnOfOtherMissions notes where unfinished work of other missions owns the same paths.
-func warnOfOtherMissions(s *store.Store, missionID string, ours []plan.Holding, isFile func(string) bool) error {
-	const mostReported = 20
-	missions, err := openMissions(s)
-	found := 0
-	for _, other := range missions {
-		if other.id == missionID {
+func (c *filesChange) own() error {
+	if err := c.takeNew(c.wp, c.wp.Patterns(c.tx.Board)); err != nil {
+		return err
+	}
+	c.gained = plan.Hold(c.wp, c.added, c.common)
+	c.record(c.wp, status.Delta{Owns: c.added, Note: c.req.Note})
+	return nil
+}
+
+func (c *filesChange) share() error {
+	if c.wp.IsPlanning() {
+		return refuse(fault.OwnedFilesInvalid, c.wp, "%s", plan.PlanningCannotShare(c.wp)).Try("git kitty help own")
+	}
+	if err := c.takeNew(c.wp, c.wp.SharedPatterns(c.tx.Board)); err != nil {
+		return err
+	}
+	c.gained = plan.HoldShared(c.wp, c.added, c.common)
+	c.record(c.wp, status.Delta{Shares: c.added, Note: c.req.Note})
+	return nil
+}
+
+func (c *filesChange) give(to string) error {
+	receiver, err := c.findReceiver(to)
+	if err != nil {
+		return err
+	}
+	givenAlready := slices.DeleteFunc(c.wp.GivenPatterns(c.tx.Board), func(pattern string) bool {
+		return !slices.Contains(receiver.Patterns(c.tx.Board), pattern)
+	})
+	if err := c.takeNew(receiver, givenAlready); err != nil {
+		return err
+	}
+	if err := c.requireOwned(receiver); err != nil {
+		return err
+	}
+	if err := c.requireUnchanged(receiver); err != nil {
+		return err
+	}
+	c.receiver = receiver.Code
+	c.gained = plan.Hold(receiver, c.added, c.common)
+	c.record(c.wp, status.Delta{Gives: c.added, Note: cmp.Or(c.req.Note, "to "+string(receiver.Code))})
+	c.record(receiver, status.Delta{Owns: c.added, Note: "from " + string(c.wp.Code)})
+	return nil
+}
+
+func (c *filesChange) record(wp *plan.WP, delta status.Delta) {
+	if len(c.added) > 0 {
+		c.tx.Annotate(wp, delta)
+	}
+}
+
+func (c *filesChange) findReceiver(typed string) (*plan.WP, error) {
+	code, _ := status.ParseCode(typed) // what is no code names no work package
+	receiver := c.tx.Plan.WP(code)
+	board := c.tx.Command("status")
+	switch {
+	case receiver == nil:
+		return nil, fault.New(fault.WPNotFound, "%s has no work package %q to give files to", c.tx.Slug, typed).Try(board)
+	case receiver == c.wp:
+		return nil, refuse(fault.Usage, c.wp, "%s cannot give files to itself; --wp names the giver, and --to the receiver", code).Try("git kitty help own give")
+	case c.tx.Of(receiver).State.Final():
+		return nil, refuse(fault.IllegalTransition, receiver, "%s is %s, and can own nothing more", code, c.tx.Of(receiver).State).Try(board)
+	}
+	return receiver, nil
+}
+
+func (c *filesChange) requireOwned(receiver *plan.WP) error {
+	has := rights.Of(c.wp.Owned, c.wp.Shared, c.tx.Of(c.wp).Grants)
+	for _, pattern := range ownership.NewManifest(c.added...) {
+		if has.Has(rights.Own, pattern, c.tree.IsFile) {
 			continue
 		}
-		for _, theirs := range other.plan.Holdings(other.board, nil) {
-			for _, held := range ours {
-				o, clash := held.Overlap(theirs, isFile)
-				if !clash {
-					continue
-				}
-				if found++; found > mostReported {
-					s.Note(fault.Warn(fault.CrossMissionOverlap, "there are more overlaps with other missions; git kitty own who names a path's owners"))
-					return nil
-				}
-				s.Note(fault.Warn(fault.CrossMissionOverlap, "%s and %s of the mission %s both own %s, and may conflict when they land", o.A.Code, o.B.Code, other.slug, o.Path))
-			}
+		problem := refuse(fault.OwnershipViolation, c.wp, "%s cannot give %s, since it does not own all of that; it %s", c.wp.Code, pattern, spell.Files(c.tx.Mission, c.wp))
+		if has.Has(rights.Share, pattern, c.tree.IsFile) {
+			return problem.Try(spell.Share(c.tx.Mission, receiver, pattern.String()))
 		}
+		return problem.Try(c.tx.Command("own", "who") + " -- " + text.Command(pattern.String()))
 	}
-	return err
+	return nil
 }
 
-// Ownership names the owners of paths.
-type Ownership struct {
-	Paths []PathOwners `json:"paths"`
-	fault.Notes
-}
-
-// PathOwners is who owns one repository path.
-type PathOwners struct {
-	Path   string  `json:"path"`
-	Owners []Owner `json:"owners"`
-	// Shared is set if any work package may touch it.
-	Shared bool `json:"shared"`
-}
-
-// Owner is a work package that owns a path.
-type Owner struct {
-	About
-	State status.State `json:"lane"`
-	Agent status.Actor `json:"agent"`
-}
-
-// Who names the owners of paths, which are absolute or relative to dir: in the
-// mission that the selector names, or else in every open one.
-func Who(s *store.Store, sel binding.Selector, dir string, paths []string) (*Ownership, error) {
-	var missions []*openMission
-	var err error
-	target := ""
-	if sel.Context != "" || sel.Mission != "" {
-		m, err := sel.FindMission(s)
-		if err != nil {
-			return nil, err
-		}
-		missions, target = []*openMission{{m.ID, m.Slug, m.Plan, m.Board}}, m.Plan.Target
-	} else if missions, err = openMissions(s); err != nil {
-		return nil, err
+// requireUnchanged refuses to give a file that the giver has changed, which its gates would then refuse.
+func (c *filesChange) requireUnchanged(receiver *plan.WP) error {
+	s, m := c.tx.Store(), c.tx.Mission
+	if m.Of(c.wp).StartedAt == "" {
+		return nil
 	}
-	policy, err := s.Policy(target)
+	change, err := workspace.Current(s, m, c.wp)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	r := &Ownership{}
-	for _, typed := range paths {
-		path, err := s.RepoPath(dir, typed)
+	ws, err := workspace.Resolve(s, m, c.wp)
+	if err != nil {
+		return err
+	}
+	touched := git.Paths(change.Files)
+	if m.Of(c.wp).Active() { // otherwise the worktree may be another's
+		dirty, err := ws.DirtyOwned(m, c.wp, nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		entry := PathOwners{Path: path, Shared: ownership.NewManifest(policy.Ownership.Shared...).Owns(path)}
-		for _, m := range missions {
-			for _, wp := range m.plan.Owners(path, m.board) {
-				st := m.board.Of(wp.Code)
-				entry.Owners = append(entry.Owners, Owner{About{m.slug, wp.Code}, st.State, st.Agent})
-			}
-		}
-		r.Paths = append(r.Paths, entry)
+		touched = append(touched, dirty...)
 	}
-	return r, nil
+	given := ownership.NewManifest(c.added...)
+	touched = slices.DeleteFunc(touched, func(path string) bool { return !given.Owns(path) })
+	if len(touched) == 0 {
+		return nil
+	}
+	touched = slices.Compact(slices.Sorted(slices.Values(touched)))
+	return fault.New(fault.WPHasWork, "%s has changed %s already; undo that first, or let both share it", c.wp.Code, text.List(touched)).
+		With(fault.Details{WP: string(c.wp.Code), Paths: touched}).
+		Try(spell.Share(m, c.wp, c.added...) + " && " + spell.Share(m, receiver, c.added...))
+}
+
+// checkOverlap holds what was gained to the rule that finalize applies to a plan.
+func (c *filesChange) checkOverlap() error {
+	gainer := c.gained.WP
+	for _, held := range c.tx.Plan.Holdings(c.tx.Board, c.common) {
+		o, overlaps := c.gained.Overlap(held, c.tree.IsFile)
+		if overlaps && held.WP != gainer && !c.tx.Plan.Permits(o) {
+			return c.refuseOverlap(o)
+		}
+	}
+	return c.tree.err
+}
+
+func (c *filesChange) refuseOverlap(o plan.Overlap) error {
+	m, gainer, holder := c.tx.Mission, o.A, o.B
+	problem := fault.New(fault.OwnedFilesOverlap, "%s; ", o).
+		With(fault.Details{WPs: []string{string(gainer.Code), string(holder.Code)}, Path: o.Path})
+	switch {
+	case gainer.IsPlanning() || holder.IsPlanning():
+		problem.Message += "leave that to " + string(holder.Code) + ", or change the plan and finalize again"
+	case o.Sharer == holder:
+		problem.Message += "share it instead"
+		return problem.Try(spell.Share(m, gainer, o.Subject))
+	default:
+		problem.Message += "leave that to " + string(holder.Code) + ", or change the plan and finalize again\n" + spell.AskOwners(m, []*plan.WP{holder}, gainer, o.Subject)
+	}
+	return problem.Try(m.Command("topology"))
 }

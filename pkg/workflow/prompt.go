@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
@@ -19,7 +20,9 @@ import (
 // Brief returns what any prompt about a mission can use.
 func Brief(m *store.Mission) (*playbook.Brief, error) {
 	rules, err := playbook.Rules(m.Root())
-	return &playbook.Brief{Mission: m.Slug, Title: m.Plan.Name, Dir: m.Dir(), Target: m.Plan.Target, Rules: rules}, err
+	brief := &playbook.Brief{Mission: m.Slug, Title: m.Plan.Name, Dir: m.Dir(), Target: m.Plan.Target, Rules: rules}
+	brief.BusyFiles = func() []string { return busyFiles(m) }
+	return brief, err
 }
 
 func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor) (*playbook.Brief, error) {
@@ -36,8 +39,10 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 		Code: string(wp.Code), Title: wp.Title, Body: plan.Body(file), Workspace: ws.Path, Planning: wp.IsPlanning(),
 		Identity: identity(binding.For(m, wp), agent), Owned: wp.Patterns(m.Board), Subtasks: wp.Subtasks, Author: string(st.Agent),
 	}
+	brief.WP.Unscoped = wp.Unscoped
+	brief.WP.Given = wp.GivenPatterns(m.Board)
 	if !wp.IsPlanning() {
-		brief.WP.Shared = policy.Ownership.Shared
+		brief.WP.Shared = slices.Concat(wp.SharedPatterns(m.Board), policy.Ownership.Shared)
 	}
 	brief.WP.Requirements = wp.Demands(spec)
 	if st.Rejection != nil {

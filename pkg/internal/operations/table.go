@@ -41,6 +41,8 @@ func All(dir string) []Operation {
 		offer("mark", Records, "Mark subtasks as done. A hand-in needs all of them done.", quick(workflow.Mark)),
 		offer("commit", Records, "Commit the changes to a work package's own files, and nothing else.", quick(workflow.Commit)),
 		offer("own_add", Records, "Let a work package own more files, if no other does. Use it after an OWNERSHIP_VIOLATION on a file that the work needs.", quick(workflow.Own)),
+		offer("own_share", Records, "Let a work package share files that others need too. If another owns them, that one must share them first.", quick(workflow.Share)),
+		offer("own_give", Records, "Hand files that a work package owns, and has not changed, to another.", quick(workflow.Give)),
 		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move),
 		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),

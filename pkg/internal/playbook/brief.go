@@ -26,6 +26,8 @@ type Brief struct {
 	Request string
 	// Rules are the charter's.
 	Rules []string
+	// BusyFiles names the files that recent commits have changed most. It reads history, so only a prompt that uses it pays.
+	BusyFiles func() []string
 	// WP is set for implement and review.
 	WP *Work
 }
@@ -37,10 +39,13 @@ type Work struct {
 	// Identity is the flags that name the work package and the agent.
 	Identity      string
 	Owned, Shared []string
-	Subtasks      []string
-	Requirements  []plan.Requirement
-	Rejection     *status.Revision
-	Author        string
+	// Given is what it has handed to others, and Unscoped is set if it may change any file.
+	Given        []string
+	Unscoped     bool
+	Subtasks     []string
+	Requirements []plan.Requirement
+	Rejection    *status.Revision
+	Author       string
 	// Note is what the implementer said at hand-in.
 	Note string
 	// Diff is the change to review. On a later round it is only what is new, and Whole gives all of it.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
@@ -23,6 +25,9 @@ func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 		TieApprovals(tx)
 	}
 	for _, e := range decision.Events {
+		if err := openLane(tx.Mission, wp, plan.Lane(e.NewLane)); err != nil {
+			return err
+		}
 		if e.To != "" {
 			tx.Move(wp, e)
 		} else {
@@ -37,6 +42,18 @@ func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 		}
 	}
 	return nil
+}
+
+// openLane makes the branch of the lane that reviewed work is about to move to, if it is.
+func openLane(m *store.Mission, wp *plan.WP, lane plan.Lane) error {
+	repo, st := m.Store().Repo, m.Of(wp)
+	reviewed := git.OID(st.Reviewed().Commit)
+	if lane == "" || st.StartedAt == "" || !repo.Has(reviewed) {
+		return nil
+	}
+	branch := git.BranchRef(lanes.BranchName(m, lane))
+	repo.ClearRefLock(branch)
+	return repo.SetRef(branch, reviewed)
 }
 
 // MarkClaim notes that a work package's present claim is this clone's. Agents in

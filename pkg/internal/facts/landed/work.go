@@ -115,7 +115,7 @@ func (s *survey) ownedPartOf(w *work, arrival *landing.Arrival) (*work, error) {
 		return nil, err
 	}
 	scope := s.m.Plan.Scope(w.wp, s.m.Board, nil)
-	change.Files = slices.DeleteFunc(change.Files, func(file git.Change) bool { return !scope.Owns(file.Path) })
+	change.Files = slices.DeleteFunc(change.Files, func(file git.Change) bool { return !scope.Owns(file.Path) && !scope.Shares(file.Path) })
 	return &work{wp: w.wp, base: w.base, tip: w.tip, change: change}, nil
 }
 

@@ -5,6 +5,8 @@ package lanes
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -100,4 +102,23 @@ func MayBuildOn(m *store.Mission, later, earlier *plan.WP) bool {
 	}
 	wasBroughtIn := slices.ContainsFunc(start.Inputs, func(in status.Input) bool { return in.WP == earlier.ID })
 	return wasBroughtIn || slices.Contains(later.Dependencies, earlier.Code)
+}
+
+// Free returns a lane that a work package can have to itself. It is named after
+// the work, so that clones which cannot ask each other choose no lane twice.
+func Free(m *store.Mission, wp *plan.WP) (plan.Lane, error) {
+	first := "lane-" + strings.ToLower(string(wp.Code))
+	lane := plan.Lane(first)
+	for n := 2; ; n++ {
+		tip, err := m.Store().Repo.Branch(BranchName(m, lane))
+		if err != nil {
+			return "", err
+		}
+		// A command that was killed may have made the branch already.
+		hasOtherWork := tip != "" && string(tip) != m.Of(wp).Reviewed().Commit
+		if !hasOtherWork && len(m.Plan.InLane(lane)) == 0 {
+			return lane, nil
+		}
+		lane = plan.Lane(first + "-" + strconv.Itoa(n))
+	}
 }

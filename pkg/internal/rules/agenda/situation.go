@@ -31,7 +31,7 @@ func (s Situation) Ready(wp *plan.WP) bool {
 	return s.Plan.Ready(wp, s.Board) && len(s.Waits(wp)) == 0
 }
 
-// Startable returns the work that is ready, that which unblocks the most first.
+// Startable returns the work that is ready, that which heads the longest chain first.
 func (s Situation) Startable() []*plan.WP {
 	return slices.DeleteFunc(s.Plan.Startable(s.Board), func(wp *plan.WP) bool { return !s.Ready(wp) })
 }

@@ -44,7 +44,7 @@ func (d *decider) start() error {
 	if waits := d.situation.Waits(d.wp); len(waits) > 0 {
 		return d.notReady(waits)
 	}
-	if other := d.situation.Plan.Occupant(d.wp, d.situation.Board); other != nil {
+	if other := d.situation.Plan.Blocker(d.wp, d.situation.Board); other != nil {
 		refusal := d.refuse(d.next(other), fault.LaneBusy,
 			"%s cannot start: it shares %s with %s, which is %s", d.wp.Code, d.wp.Lane, other.Code, d.situation.Board.Of(other.Code).State)
 		refusal.Reason.WPs = []string{string(other.Code)}
@@ -53,7 +53,11 @@ func (d *decider) start() error {
 	if problem := cmp.Or(d.facts.ModeProblem, d.facts.BulkEditProblem); problem != nil {
 		return problem
 	}
-	d.takeClaim(status.Claimed, d.req.Note)
+	e := d.claimEvent(status.Claimed, d.req.Note)
+	if d.situation.Plan.Occupant(d.wp, d.situation.Board) != nil { // it does not depend on that, so it need not wait
+		e.NewLane = string(d.facts.FreeLane)
+	}
+	d.record(e)
 	return nil
 }
 
@@ -80,7 +84,7 @@ func (d *decider) pickUp() error {
 	if d.st.Agent != "" && !d.req.Actor.Holds(d.st) {
 		d.warn(fault.AlreadyClaimed, "%s was last with %s under Spec Kitty; it is yours now", d.wp.Code, d.st.Agent)
 	}
-	d.takeClaim(d.state, "picked up")
+	d.record(d.claimEvent(d.state, "picked up"))
 	return nil
 }
 
@@ -90,12 +94,12 @@ func (d *decider) takeOver() error {
 		why := ", who was active " + d.facts.Idle.Round(time.Second).String() + " ago; a claim is stale after " + limit.String()
 		return d.heldByAnother(agenda.Action{Kind: agenda.StartOther}, why)
 	}
-	d.takeClaim(d.state, "taken over from "+string(d.st.Agent))
+	d.record(d.claimEvent(d.state, "taken over from "+string(d.st.Agent)))
 	return nil
 }
 
-func (d *decider) takeClaim(to status.State, reason string) {
-	d.record(status.Event{To: to, Reason: reason, Policy: &status.Policy{Agent: d.req.Actor.Name}})
+func (d *decider) claimEvent(to status.State, reason string) status.Event {
+	return status.Event{To: to, Reason: reason, Policy: &status.Policy{Agent: d.req.Actor.Name}}
 }
 
 // begin puts claimed work in progress, or undoes the claim if there is no workspace.

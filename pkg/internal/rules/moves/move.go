@@ -83,7 +83,7 @@ func (d *decider) block() error {
 	if err := d.requireReopenable(); err != nil {
 		return err
 	}
-	d.record(status.Event{To: status.Blocked, Reason: d.req.Note})
+	d.record(d.reopening(status.Event{To: status.Blocked, Reason: d.req.Note}))
 	return nil
 }
 
@@ -162,6 +162,9 @@ func (d *decider) force() {
 	if to == status.Approved && d.isAuthor() {
 		d.recordAuthorship()
 	}
+	if !to.Satisfies() && to != status.Canceled {
+		e = d.reopening(e)
+	}
 	d.record(e)
 }
 
@@ -188,12 +191,25 @@ func (d *decider) requireNote(what string, to status.State) error {
 	return d.refuse(next, fault.Usage, "%s needs --note, to tell whoever works on %s next", what, d.wp.Code)
 }
 
-// requireReopenable fails once a later work package has started on top of this one.
+// requireReopenable fails if a later work package has continued the lane, and no
+// commit marks where this one's work ends. Spec Kitty's approvals name none.
 func (d *decider) requireReopenable() error {
 	later := d.facts.Successor
-	if later == nil {
+	if later == nil || d.st.Reviewed().Commit != "" {
 		return nil
 	}
 	return d.refuse(d.action(agenda.Replan), fault.IllegalTransition,
 		"%s cannot be reopened: %s has started on top of it in %s; make the change there, or in a new work package", d.wp.Code, later.Code, d.wp.Lane)
+}
+
+// reopening completes an event that lets approved work change again. If a later
+// work package has continued its lane, it moves to one of its own.
+func (d *decider) reopening(e status.Event) status.Event {
+	later := d.facts.Successor
+	if later == nil || d.st.Reviewed().Commit == "" {
+		return e
+	}
+	e.NewLane = string(d.facts.FreeLane)
+	d.warn(fault.LaneChanged, "%s has continued %s, so %s moves to %s, at its approved commit; it has a new workspace there", later.Code, d.wp.Lane, d.wp.Code, e.NewLane)
+	return e
 }

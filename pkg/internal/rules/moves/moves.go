@@ -76,6 +76,8 @@ type Facts struct {
 	// LaneTip is the tip of its branch, and Successor the work that has taken that over.
 	LaneTip   string
 	Successor *plan.WP
+	// FreeLane is a lane that the work could have to itself, if another has its own.
+	FreeLane plan.Lane
 	// Landing is where it stands with the target.
 	Landing landing.Verdict
 }

@@ -214,7 +214,7 @@ func (d *decider) reject(to status.State) error {
 	}
 	e := d.verdict(to, status.VerdictRejected, Change{Base: reviewed.Base, Commit: reviewed.Commit})
 	e.ReviewRef = e.Verdict.Reference
-	d.record(e)
+	d.record(d.reopening(e))
 	return nil
 }
 
