@@ -59,7 +59,7 @@ func showBoard(out *screen.Screen, b *workflow.Board) {
 	slices.SortStableFunc(cards, func(a, b workflow.Card) int { return slices.Index(states, a.State) - slices.Index(states, b.State) })
 	codeWidth := len(b.Cards[len(b.Cards)-1].Code)
 	for _, c := range cards {
-		showCard(out, c, codeWidth)
+		showCard(out, b.Slug, c, codeWidth)
 	}
 	showNext(out, b.Next)
 }
@@ -85,12 +85,12 @@ func showLanes(out *screen.Screen, counts map[status.State]int) {
 	out.Line("%s", line)
 }
 
-func showCard(out *screen.Screen, c workflow.Card, codeWidth int) {
+func showCard(out *screen.Screen, mission string, c workflow.Card, codeWidth int) {
 	const stateWidth, gaps = len(status.InProgress), 6
 	room := out.Columns - codeWidth - stateWidth - gaps
 	titleWidth := room * 11 / 20
 	summary := cardSummary(c)
-	remarks := cardRemarks(c)
+	remarks := cardRemarks(mission, c)
 	if screen.Width(text.Line(summary.Text)) > room-titleWidth {
 		remarks, summary = append([]screen.Span{summary}, remarks...), screen.Span{}
 	}
@@ -118,7 +118,7 @@ func cardSummary(c workflow.Card) screen.Span {
 	return screen.Plain.Of(c.Agent)
 }
 
-func cardRemarks(c workflow.Card) []screen.Span {
+func cardRemarks(mission string, c workflow.Card) []screen.Span {
 	var remarks []screen.Span
 	add := func(when bool, style screen.Style, remark string) {
 		if when {
@@ -136,6 +136,11 @@ func cardRemarks(c workflow.Card) []screen.Span {
 	add(c.LandingLost, screen.Red, "its code is no longer in the target")
 	add(c.LandingReverted, screen.Red, "reverted in the target")
 	add(c.LandingDoubt != "", screen.Dim, "cannot tell if it is in the target: "+c.LandingDoubt)
+	add(len(c.ChangedNeeds) > 0, screen.Yellow, "built on an earlier "+text.List(c.ChangedNeeds)+"; needs catch-up")
+	for _, conflict := range c.Conflicts {
+		other := conflict.Other(workflow.About{Mission: mission, WP: c.Code})
+		add(true, screen.Red, "conflicts with "+other+" in "+text.List(conflict.Paths))
+	}
 	if c.IsStale {
 		add(true, screen.Red, fmt.Sprintf("stale: no commit for %.0f minutes", *c.Stale.IdleMinutes))
 	}

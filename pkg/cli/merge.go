@@ -75,6 +75,9 @@ func showMerge(out *screen.Screen, r *merge.Result) {
 	for _, resolution := range r.Resolutions {
 		out.Line("%s %s of %s, by %s", screen.Yellow.Of("resolved without review:"), text.List(resolution.Paths), resolution.WP, resolution.By)
 	}
+	for _, file := range r.Automatic {
+		out.Line("%s %s of %s, by %s", screen.Dim.Of("merged automatically:"), file.Path, file.WP, file.Rule)
+	}
 	if r.Pushed {
 		out.Line("Pushed.")
 	}

@@ -33,6 +33,7 @@ func verbs() []verb {
 		{groupWork, "implement", "Claim a work package, and prepare its workspace.", grammar[implementCmd]},
 		{groupWork, "mark", "Mark subtasks as done or pending.", grammar[markCmd]},
 		{groupWork, "commit", "Commit a work package's own files, and only those.", grammar[commitCmd]},
+		{groupWork, "catch-up", "Merge the target and the dependencies into a lane.", grammar[catchUpCmd]},
 		{groupWork, "move", "Move a work package to another lane of the board.", grammar[moveCmd]},
 		{groupWork, "review", "Review a work package, or give the verdict.", grammar[reviewCmd]},
 		{groupWork, "own", "Add, share or give away files, or name a path's owners.", grammar[ownCmd]},
@@ -40,6 +41,7 @@ func verbs() []verb {
 		{groupWork, "context", "Get or show the token that names a work package.", grammar[contextCmd]},
 
 		{groupLook, "status", "Show the board.", grammar[statusCmd]},
+		{groupLook, "conflicts", "Show where open work will not merge.", grammar[conflictsCmd]},
 		{groupLook, "dashboard", "Serve the boards as live web pages.", grammar[dashboardCmd]},
 		{groupLook, "log", "Show a mission's history.", grammar[logCmd]},
 		{groupLook, "topology", "Show the graph, the lanes and the critical path.", grammar[topologyCmd]},

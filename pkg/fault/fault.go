@@ -34,6 +34,8 @@ type Details struct {
 	Workspace  string   `json:"workspace_path,omitempty"`
 	Agent      string   `json:"agent,omitempty"`
 	Candidates []string `json:"candidates,omitempty"`
+	// Prompt is a file with instructions for whoever deals with the error.
+	Prompt string `json:"prompt_file,omitempty"`
 	// Output is the end of what a child program printed; OutputFile has all of it.
 	Output     string `json:"output,omitempty"`
 	OutputFile string `json:"output_file,omitempty"`

@@ -27,6 +27,8 @@ type attempt struct {
 	Locks    []string       `json:"locks"`
 	Checkout *checkoutState `json:"checkout,omitempty"`
 	Commit   *commitState   `json:"commit,omitempty"`
+	// Merge is set if the checkout is of a merge with conflicts.
+	Merge bool `json:"merge,omitempty"`
 }
 
 // site is where attempts are made, one at a time: a worktree, or the refs.
@@ -224,6 +226,8 @@ func (s site) undo(a attempt, lastAtWork time.Time) error {
 		_ = os.Chtimes(s.record, time.Now(), time.Now()) // as in keepFresh
 	}
 	switch {
+	case a.Checkout != nil && a.Merge:
+		err = s.worktree.undoMerge(a.Checkout)
 	case a.Checkout != nil:
 		err = s.worktree.undoCheckout(a.Checkout)
 	case a.Commit != nil:

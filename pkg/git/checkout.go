@@ -127,6 +127,8 @@ func (w *Worktree) ResetTracked(commit OID) error {
 
 // Apply merges the change from base to theirs into the files and the index,
 // with the repository's merge drivers, and returns the paths that conflict.
+//
+// Deprecated: Repo.Draft and LeaveMerge do that, and survive a kill.
 func (w *Worktree) Apply(base, theirs OID, label string) (conflicts []string, err error) {
 	change, err := w.repo.onBase(base, theirs, label)
 	if err != nil {
@@ -142,10 +144,13 @@ func (w *Worktree) Apply(base, theirs OID, label string) (conflicts []string, er
 	return conflicts, nil
 }
 
-// AwaitCommit has git treat what Apply left as a merge of the given commit, so
+// AwaitCommit has git treat what is staged as a merge of the given commit, so
 // that git commit concludes it and git merge --abort undoes it.
 func (w *Worktree) AwaitCommit(merging OID, message string) error {
-	return cmp.Or(files.Write(w.GitDir, "MERGE_MSG", []byte(message+"\n")), files.Write(w.GitDir, "MERGE_HEAD", []byte(merging+"\n")))
+	if err := files.Write(w.GitDir, "MERGE_MSG", []byte(message+"\n")); err != nil {
+		return err
+	}
+	return files.Write(w.GitDir, "MERGE_HEAD", []byte(merging+"\n"))
 }
 
 // Unmerged returns the paths whose conflicts have not been marked as resolved.

@@ -35,21 +35,26 @@ func stampOf(dir, name string) string {
 // checkOut runs a git command that takes the worktree to a commit. If that is cut short, it is undone.
 func (w *Worktree) checkOut(commit OID, args ...string) error {
 	describe := func() (attempt, error) {
-		head, err := w.Head()
-		if err != nil {
-			return attempt{}, err
-		}
-		changes, err := w.repo.Diff(head, commit)
-		state := &checkoutState{From: head, To: commit, Index: stampOf(w.GitDir, "index")}
-		for _, c := range changes {
-			state.Files = append(state.Files, stampOf(w.Path, c.Path))
-		}
+		state, err := w.beforeCheckout(commit)
 		return attempt{Checkout: state}, err
 	}
 	return w.try(describe, func() error {
 		_, err := run(w.Path, args...)
 		return err
 	})
+}
+
+func (w *Worktree) beforeCheckout(commit OID) (*checkoutState, error) {
+	head, err := w.Head()
+	if err != nil {
+		return nil, err
+	}
+	changes, err := w.repo.Diff(head, commit)
+	state := &checkoutState{From: head, To: commit, Index: stampOf(w.GitDir, "index")}
+	for _, c := range changes {
+		state.Files = append(state.Files, stampOf(w.Path, c.Path))
+	}
+	return state, err
 }
 
 // undoCheckout takes back what git wrote without moving HEAD. A file is replaced

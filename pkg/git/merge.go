@@ -30,18 +30,13 @@ func (r *Repo) Merge(base, ours, theirs OID) (Merged, error) {
 	if ok || err != nil {
 		return Merged{Tree: tree}, err
 	}
-	merge := r.mergeByGit
-	if r.inMemory {
-		merge = r.mergeByLibrary
-	}
-	m, err := merge(base, ours, theirs)
+	draft, err := r.Draft(Sides{Base: base, Ours: ours, Theirs: theirs})
 	if err != nil {
 		return Merged{}, err
 	}
-	slices.Sort(m.Conflicts)
-	m.Conflicts = slices.Compact(m.Conflicts)
-	m.Tree, err = r.Take(m.Tree, ours, m.Conflicts)
-	return m, err
+	conflicts := draft.Paths()
+	tree, err = r.Take(draft.Tree, ours, conflicts)
+	return Merged{Tree: tree, Conflicts: conflicts}, err
 }
 
 var errEntangled = errors.New("both sides changed one file or folder")
@@ -92,27 +87,13 @@ func (r *Repo) onBase(base, tree OID, label string) (OID, error) {
 	return r.WriteCommit(tree, label, time.Unix(0, 0), parent)
 }
 
-func (r *Repo) mergeByGit(base, ours, theirs OID) (Merged, error) {
-	a, errA := r.onBase(base, ours, "ours")
-	b, errB := r.onBase(base, theirs, "theirs")
-	if err := cmp.Or(errA, errB); err != nil {
-		return Merged{}, err
-	}
-	out, err := r.git(slices.Concat(mergeSettings, []string{"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(a), string(b)})...)
-	fields := records(out)
-	if err != nil && exitCode(err) != 1 || len(fields) == 0 {
-		return Merged{}, err
-	}
-	return Merged{OID(fields[0]), fields[1:]}, nil
-}
-
 // mergeByLibrary gives libgit2 only the paths that either side changed, since
 // it would otherwise load all three trees whole.
-func (r *Repo) mergeByLibrary(base, ours, theirs OID) (Merged, error) {
+func (r *Repo) mergeByLibrary(base, ours, theirs OID) (Draft, error) {
 	mine, errA := r.Diff(base, ours)
 	yours, errB := r.Diff(base, theirs)
 	if err := cmp.Or(errA, errB); err != nil {
-		return Merged{}, err
+		return Draft{}, err
 	}
 	sides := [3]map[string]Entry{{}, {}, {}}
 	for _, c := range slices.Concat(mine, yours) {
@@ -138,24 +119,25 @@ func (r *Repo) mergeByLibrary(base, ours, theirs OID) (Merged, error) {
 			trees[i], err = r.lookupTree(id)
 		}
 		if err != nil {
-			return Merged{}, err
+			return Draft{}, err
 		}
 		defer trees[i].Free()
 	}
 	options, err := libgit2.DefaultMergeOptions()
 	if err != nil {
-		return Merged{}, wrap("merge", err)
+		return Draft{}, wrap("merge", err)
 	}
 	index, err := readObjects(r, func() (*libgit2.Index, error) { return r.lib.MergeTrees(trees[0], trees[1], trees[2], &options) })
 	if err != nil {
-		return Merged{}, wrap("merge", err)
+		return Draft{}, wrap("merge", err)
 	}
 	defer index.Free()
 	return r.readMerge(index, ours, sides[1])
 }
 
 // readMerge lays a merged index over ours, of which it replaces the given part.
-func (r *Repo) readMerge(index *libgit2.Index, ours OID, part map[string]Entry) (m Merged, err error) {
+func (r *Repo) readMerge(index *libgit2.Index, ours OID, part map[string]Entry) (m Draft, err error) {
+	m.Conflicts = map[string]Stages{}
 	edits := map[string]Entry{}
 	for path := range part {
 		edits[path] = Entry{}
@@ -166,7 +148,7 @@ func (r *Repo) readMerge(index *libgit2.Index, ours OID, part map[string]Entry) 
 			return m, wrap("merge", err)
 		}
 		if _, err := index.Conflict(e.Path); err == nil {
-			m.Conflicts = append(m.Conflicts, e.Path)
+			m.Conflicts[e.Path] = Stages{}
 		} else {
 			edits[e.Path] = Entry{fromLib(e.Id), uint32(e.Mode)}
 		}

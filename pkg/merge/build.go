@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -36,7 +37,7 @@ func (g *merger) build(ctx context.Context, onto git.OID, items []*item) error {
 		} else if !applies {
 			continue
 		}
-		if err := g.step(it); err != nil {
+		if err := g.step(ctx, it); err != nil {
 			return err
 		}
 		if !it.wp.IsPlanning() || it.reapplied {
@@ -65,31 +66,38 @@ func (g *merger) applies(it *item) (bool, error) {
 }
 
 // memo runs build unless the journal has its result, and makes that the head.
-func (g *merger) memo(o order, build func() (git.OID, error)) error {
-	if i := slices.IndexFunc(g.j.Steps, func(s step) bool { return s.order == o }); i >= 0 && g.s.Repo.Has(g.j.Steps[i].Result) {
+func (g *merger) memo(o order, build func() (step, error)) (step, error) {
+	i := slices.IndexFunc(g.j.Steps, func(s step) bool { return s.order == o })
+	if i >= 0 && g.s.Repo.Has(g.j.Steps[i].Result) {
 		g.head = g.j.Steps[i].Result
-		return nil
+		return g.j.Steps[i], nil
 	}
-	result, err := build()
+	built, err := build()
 	if err != nil {
-		return err
+		return built, err
 	}
-	g.head, g.j.Steps = result, append(g.j.Steps, step{o, result})
-	return g.j.save()
+	built.order = o
+	g.head = built.Result
+	g.j.Steps = append(g.j.Steps, built)
+	return built, g.j.save()
 }
 
-func (g *merger) step(it *item) error {
-	return g.memo(order{it.wp.ID, it.change.Tip, g.head, g.j.Strategy}, func() (git.OID, error) {
+func (g *merger) step(ctx context.Context, it *item) error {
+	asked := order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.j.Strategy}
+	built, err := g.memo(asked, func() (step, error) {
 		g.s.Progress("merging " + string(it.wp.Code))
 		if err := failpoint.Reach("merge " + string(it.wp.Code)); err != nil {
-			return "", err
+			return step{}, err
 		}
-		tree, err := g.apply(it)
+		tree, automatic, err := g.apply(ctx, it)
 		if err != nil {
-			return "", err
+			return step{}, err
 		}
-		return g.commit(it, tree)
+		commit, err := g.commit(it, tree)
+		return step{Result: commit, Automatic: automatic}, err
 	})
+	it.automatic = built.Automatic
+	return err
 }
 
 // parts is a change, split into what git merges and what we do.
@@ -131,25 +139,25 @@ func (g *merger) sides(it *item) (base, theirs git.OID, err error) {
 // apply returns the tree of the head with an item's change in it. The change is
 // applied three-way on its recorded base, whatever the strategy, so all
 // strategies give one tree and stop on the same conflicts.
-func (g *merger) apply(it *item) (git.OID, error) {
+func (g *merger) apply(ctx context.Context, it *item) (git.OID, []record.RuledFile, error) {
 	base, theirs, err := g.sides(it)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	tree, disjoint, err := g.s.Repo.MergeDisjoint(base, g.head, theirs)
-	if err == nil && !disjoint {
-		tree, err = g.applyInWorktree(it, base, theirs)
-	}
-	if err == nil {
-		err = g.verify(it, base, theirs, tree, disjoint)
-	}
-	if err == nil && !disjoint {
-		err = g.checkDrivers(it, base, theirs, tree)
-	}
+	merged, err := g.merge(ctx, it, base, theirs)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	return g.joinLogs(it, tree)
+	if err := g.verify(it, base, theirs, merged.Tree, merged.Disjoint); err != nil {
+		return "", nil, err
+	}
+	if !merged.Disjoint {
+		if err := g.checkDrivers(it, base, theirs, merged); err != nil {
+			return "", nil, err
+		}
+	}
+	tree, err := g.joinLogs(it, merged.Tree)
+	return tree, merged.Automatic, err
 }
 
 func (g *merger) joinLogs(it *item, tree git.OID) (git.OID, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -34,6 +35,8 @@ type item struct {
 	// reapplied is set for planning work that has left the target, and so must be merged as code is.
 	reapplied bool
 	landing   reconcile.Landing
+	// automatic is the files that a rule has merged, once the item is built.
+	automatic []record.RuledFile
 }
 
 // chooser runs the gates. It changes nothing.
@@ -174,6 +177,8 @@ func (c *chooser) approved(wp *plan.WP) (*item, error) {
 	if err := guard.Check(s, m, wp, it.change); err != nil {
 		return it, err
 	}
+	_, warnings := situation.ChangedDependencies(m, wp)
+	s.Note(warnings...)
 	return it, c.noteUndoing(it)
 }
 

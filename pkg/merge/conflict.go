@@ -1,6 +1,9 @@
 package merge
 
 import (
+	"context"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +11,9 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -24,38 +30,59 @@ type stop struct {
 	Marked []string `json:"marked,omitempty"`
 	// Proposal is the tree that git made of all other paths.
 	Proposal git.OID `json:"proposal,omitempty"`
+	// Automatic is those among them that a rule merged.
+	Automatic []record.RuledFile `json:"automatic,omitempty"`
 }
 
 func (c *stop) isOf(it *item) bool { return it.change != nil && it.change.Tip == c.Approved }
 
-func (g *merger) applyInWorktree(it *item, base, theirs git.OID) (git.OID, error) {
-	w := g.j.worktree
-	if err := g.checkOut(g.head); err != nil {
-		return "", err
+// merge merges an item's change into the head. If that takes a person, it leaves the
+// conflict in the worktree and in the journal, and fails.
+func (g *merger) merge(ctx context.Context, it *item, base, theirs git.OID) (*merging.Result, error) {
+	tree, disjoint, err := g.s.Repo.MergeDisjoint(base, g.head, theirs)
+	if err != nil || disjoint {
+		return &merging.Result{Draft: git.Draft{Tree: tree}, Disjoint: true}, err
 	}
-	paths, err := w.Apply(base, theirs, string(it.wp.Code))
-	if err != nil {
-		return "", err
+	if err := g.checkOut(g.head); err != nil { // its attributes and its merge drivers apply
+		return nil, err
 	}
-	if len(paths) == 0 {
-		return w.IndexTree()
+	w, rules := g.j.worktree, merging.New(g.m)
+	sides := git.Sides{Base: base, Ours: g.head, Theirs: theirs, OurName: g.m.Plan.Target, TheirName: string(it.wp.Code), In: w}
+	merged, err := rules.Merge(sides)
+	if err != nil || len(merged.Conflicts) == 0 {
+		return merged, err
 	}
-	if err := w.AwaitCommit(it.change.Tip, g.subject(it)); err != nil {
-		return "", err
+	if err := rules.Lay(ctx, w, merged, it.change.Tip, g.subject(it)); err != nil {
+		return nil, err
 	}
-	c := &stop{order: order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.j.Strategy}, Code: it.wp.Code, Paths: paths}
+	if len(merged.Conflicts) == 0 { // commands have written the files again
+		g.j.Left, err = w.Snapshot()
+		return merged, err
+	}
+	return nil, g.stopAt(it, merged)
+}
+
+func (g *merger) stopAt(it *item, merged *merging.Result) error {
+	paths := merged.Paths()
+	c := &stop{
+		order:     order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.j.Strategy},
+		Code:      it.wp.Code,
+		Paths:     paths,
+		Automatic: merged.Automatic,
+	}
 	c.Marked = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return countMarkers(g.onDisk(path)) == 0 })
+	var err error
 	if c.Proposal, err = g.staged(paths); err != nil {
-		return "", err
+		return err
 	}
-	if g.j.Left, err = w.Snapshot(); err != nil {
-		return "", err
+	if g.j.Left, err = g.j.worktree.Snapshot(); err != nil {
+		return err
 	}
 	g.j.Conflict = c
 	if err := g.j.save(); err != nil {
-		return "", err
+		return err
 	}
-	return "", g.conflict(paths, "conflicts with "+g.m.Plan.Target+" or with what landed before it")
+	return g.conflict(paths, "conflicts with "+g.m.Plan.Target+" or with what landed before it")
 }
 
 // staged returns the tree in the worktree's index, with the paths that conflict as the head has them.
@@ -75,8 +102,20 @@ func (g *merger) staged(conflicts []string) (git.OID, error) {
 
 func (g *merger) conflict(paths []string, how string) error {
 	w, code := g.j.worktree, g.j.Conflict.Code
-	return fault.New(fault.MergeConflict, "%s %s in %s\nNothing has landed. Resolve it in %s, git add the files there, and resume; or drop the merge with git kitty merge --abort",
-		code, how, text.List(paths), w.Path).With(fault.Details{WP: string(code), Paths: paths, Workspace: w.Path}).Try("git kitty merge --resume")
+	commands, err := merging.New(g.m).Commands(w, paths)
+	if err != nil {
+		return err
+	}
+	message := fmt.Sprintf("%s %s in %s\nNothing has landed. Resolve it in %s, git add the files there, and resume; or drop the merge with git kitty merge --abort",
+		code, how, text.List(paths), w.Path)
+	for _, path := range slices.Sorted(maps.Keys(commands)) {
+		message += fmt.Sprintf("\nOnce the rest is resolved, write %s again with: %s", path, commands[path])
+	}
+	if wp := g.m.Plan.ByID(g.j.Conflict.WP); wp != nil && !wp.IsPlanning() {
+		message += "\nIts author can resolve it in the lane instead, where a review follows: " + spell.CatchUp(g.m, wp)
+	}
+	return fault.New(fault.MergeConflict, "%s", message).
+		With(fault.Details{WP: string(code), Paths: paths, Workspace: w.Path}).Try("git kitty merge --resume")
 }
 
 // resolvedTree returns the worktree's content if every conflict is settled. A

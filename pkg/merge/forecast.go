@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -20,8 +22,8 @@ type Conflict struct {
 }
 
 // forecast merges every lane as it stands, approved or not, in memory. The
-// merges are libgit2's, which does not run merge drivers or follow a renamed
-// folder, so the real merge may differ there.
+// merges are libgit2's, which does not follow a renamed folder, and a merge driver or
+// a command of merge.resolve is taken to succeed. The real merge may differ there.
 func forecast(s *store.Store, req Request) (*Result, error) {
 	scratch, err := s.Scratch()
 	if err != nil {
@@ -51,7 +53,7 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 		}
 		g.head = cmp.Or(u.Tip, g.head)
 	}
-	f := forecaster{g, map[string]status.Code{}}
+	f := forecaster{merger: g, rules: merging.New(g.m), result: r, changedBy: map[string]status.Code{}}
 	for _, wp := range g.m.Plan.Order() {
 		i := slices.IndexFunc(items, func(it *item) bool { return it.wp == wp })
 		if i < 0 && (g.m.Of(wp).State.Final() || len(g.j.Only) > 0 && !slices.Contains(g.j.Only, wp.ID)) {
@@ -77,6 +79,8 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 
 type forecaster struct {
 	*merger
+	rules  *merging.Merger
+	result *Result
 	// changedBy gives the last work package to have changed each path.
 	changedBy map[string]status.Code
 }
@@ -94,12 +98,17 @@ func (f forecaster) add(wp *plan.WP) ([]Conflict, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged, err := f.s.Repo.Merge(base, f.head, theirs)
+	merged, err := f.rules.Merge(git.Sides{Base: base, Ours: f.head, Theirs: theirs})
+	if err != nil {
+		return nil, err
+	}
+	f.result.Automatic = append(f.result.Automatic, automaticOf(wp.Code, merged.Automatic)...)
+	paths, err := f.rules.NeedPerson(merged)
 	if err != nil {
 		return nil, err
 	}
 	var conflicts []Conflict
-	for _, path := range merged.Conflicts {
+	for _, path := range paths {
 		with := cmp.Or(string(f.changedBy[path]), f.m.Plan.Target)
 		i := slices.IndexFunc(conflicts, func(c Conflict) bool { return c.With == with })
 		if i < 0 {
@@ -108,10 +117,10 @@ func (f forecaster) add(wp *plan.WP) ([]Conflict, error) {
 		conflicts[i].Paths = append(conflicts[i].Paths, path)
 	}
 	for _, c := range change.Files {
-		if !slices.Contains(merged.Conflicts, c.Path) {
+		if !slices.Contains(paths, c.Path) {
 			f.changedBy[c.Path] = wp.Code
 		}
 	}
-	f.head = merged.Tree
-	return conflicts, nil
+	f.head, err = f.rules.Plain(merged)
+	return conflicts, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -24,6 +25,7 @@ type journal struct {
 	// Resolutions holds the steps whose conflicts a person settled, by approved commit.
 	Resolutions map[git.OID]step `json:"resolutions,omitempty"`
 	Resolved    []Resolution     `json:"resolved,omitempty"`
+	Automatic   []Automatic      `json:"automatic,omitempty"`
 	Conflict    *stop            `json:"conflict,omitempty"`
 	// CheckedOut is the commits that we have put in the worktree.
 	CheckedOut []git.OID `json:"checked_out,omitempty"`
@@ -42,6 +44,8 @@ type journal struct {
 type step struct {
 	order
 	Result git.OID `json:"result"`
+	// Automatic is the files that a rule merged.
+	Automatic []record.RuledFile `json:"automatic,omitempty"`
 }
 
 // order is all that decides a step's result.

@@ -36,13 +36,15 @@ func (g *merger) addPlan() error {
 	if err != nil || len(edits) == 0 {
 		return err
 	}
-	return g.memo(order{Approved: g.m.Tip, Onto: g.head}, func() (git.OID, error) {
+	_, err = g.memo(order{Approved: g.m.Tip, Onto: g.head}, func() (step, error) {
 		tree, err := repo.EditTree(g.head, edits)
 		if old, _ := repo.Tree(g.head); err != nil || tree == old { // EditTree has read it
-			return g.head, err
+			return step{Result: g.head}, err
 		}
-		return repo.CommitTree(tree, workspace.WithTrailers("Plan "+text.Line(g.m.Plan.Name), g.m, nil), git.Person{}, g.head)
+		commit, err := repo.CommitTree(tree, workspace.WithTrailers("Plan "+text.Line(g.m.Plan.Name), g.m, nil), git.Person{}, g.head)
+		return step{Result: commit}, err
 	})
+	return err
 }
 
 func (g *merger) planFromCheckout(edits map[string]git.Entry) error {
@@ -123,6 +125,7 @@ func (g *merger) land(items []*item) (err error) {
 			return err
 		}
 		g.recordResolutions(tx, items)
+		g.recordAutomatic(tx, items)
 		g.j.Landed = nil
 		for _, it := range items {
 			it.landing.Record(tx)
@@ -204,6 +207,7 @@ func (g *merger) report(r *Result, merged []status.Code) {
 		r.noteApproval(code, g.m.Board.Of(code))
 	}
 	g.reportResolutions(r)
+	r.Automatic = g.j.Automatic
 	if g.j.Tested != "" {
 		r.TestOutput = g.testOutput()
 	}

@@ -62,6 +62,7 @@ type Result struct {
 	SelfApproved []status.Code `json:"self_approved_wps"`
 	Forced       []status.Code `json:"forced_approval_wps"`
 	Resolutions  []Resolution  `json:"resolutions"`
+	Automatic    []Automatic   `json:"automatic"`
 	Removed      []string      `json:"removed_branches"`
 	TestOutput   string        `json:"test_output_file,omitempty"`
 	Pushed       bool          `json:"pushed"`

@@ -157,6 +157,7 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 			g.s.Note(fault.Warn(fault.WorkSaved, "%s had commits that git kitty did not make; they are kept as %s", branch, old.Short()))
 		}
 		g.recordResolutions(tx, items)
+		g.recordAutomatic(tx, items)
 		tx.Add(record.PullRequestBuilt.New(record.PullRequest{
 			Onto: string(pr.Onto), Strategy: pr.Strategy, Base: string(pr.Base), Commit: string(pr.Commit),
 			Approved: pr.Approved, Paths: pr.Paths, Digest: pr.Digest,

@@ -154,7 +154,7 @@ func (r *resolver) accept() error {
 	if r.j.Resolutions == nil {
 		r.j.Resolutions = map[git.OID]step{}
 	}
-	done := step{order: r.order, Result: result}
+	done := step{order: r.order, Result: result, Automatic: r.Automatic}
 	r.j.Resolutions[r.Approved] = done
 	r.j.Steps = append(r.j.Steps, done)
 	return r.checkOut(result)

@@ -6,6 +6,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
@@ -47,8 +49,8 @@ func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool) error 
 }
 
 // checkDrivers looks for files in which a merge driver has left the change out without a conflict, as merge=ours does.
-func (g *merger) checkDrivers(it *item, base, theirs, tree git.OID) error {
-	repo := g.s.Repo
+func (g *merger) checkDrivers(it *item, base, theirs git.OID, merged *merging.Result) error {
+	repo, tree := g.s.Repo, merged.Tree
 	wanted, err := history.Between(repo, base, theirs)
 	if err != nil {
 		return err
@@ -60,7 +62,8 @@ func (g *merger) checkDrivers(it *item, base, theirs, tree git.OID) error {
 	changed := history.NewPaths(git.Paths(got))
 	var dropped []string
 	for _, file := range wanted.Files {
-		if changed[file.Path] {
+		byRule := slices.ContainsFunc(merged.Automatic, func(f record.RuledFile) bool { return f.Path == file.Path })
+		if changed[file.Path] || byRule {
 			continue
 		}
 		now, err := history.FileAt(repo, tree, file.Path)

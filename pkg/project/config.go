@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
@@ -50,6 +51,9 @@ type Config struct {
 		Rounds      int     `yaml:"rounds" json:"rounds,omitempty"`
 		Minutes     Minutes `yaml:"timeout_minutes" json:"timeout_minutes,omitempty"`
 	} `yaml:"run" json:"run,omitzero"`
+
+	// Extra has more keys of those sections.
+	Extra settings.Extra `yaml:"-" json:"-"`
 }
 
 // The values of ownership.enforce.
@@ -92,6 +96,9 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 	if err == nil {
 		err = yamldoc.DecodeNode(file, root, &c)
 	}
+	if err == nil {
+		err = yamldoc.DecodeNode(file, root, &c.Extra)
+	}
 	if err != nil {
 		return c, nil, err
 	}
@@ -109,20 +116,33 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 		}
 		c.Ownership.Shared[i] = ownership.Clean(pattern)
 	}
-	return c, misspelled(file, root, reflect.TypeOf(c)), cmp.Or(
+	return c, misspelled(file, root, reflect.TypeOf(c), reflect.TypeOf(c.Extra)), cmp.Or(
 		choose(&c.Ownership.Enforce, "ownership", "enforce", EnforceBlock, EnforceWarn, EnforceOff),
 		choose(&c.Merge.Strategy, "merge", "strategy", "merge", "squash", "rebase"))
 }
 
 // misspelled warns of keys that are nearly ours, since a slip would silently turn a rule off.
-func misspelled(file string, mapping *yaml.Node, t reflect.Type) []fault.Warning {
-	var warnings []fault.Warning
+func misspelled(file string, mapping *yaml.Node, shapes ...reflect.Type) []fault.Warning {
 	var known []string
-	for f := range t.Fields() {
-		key := f.Tag.Get("yaml")
-		known = append(known, key)
-		if inner := yamldoc.Get(mapping, key); inner != nil && f.Type.Kind() == reflect.Struct {
-			warnings = append(warnings, misspelled(file, inner, f.Type)...)
+	sections := map[string][]reflect.Type{}
+	for _, shape := range shapes {
+		for field := range shape.Fields() {
+			key := field.Tag.Get("yaml")
+			if key == "-" {
+				continue
+			}
+			if !slices.Contains(known, key) {
+				known = append(known, key)
+			}
+			if field.Type.Kind() == reflect.Struct {
+				sections[key] = append(sections[key], field.Type)
+			}
+		}
+	}
+	var warnings []fault.Warning
+	for _, key := range known {
+		if section := yamldoc.Get(mapping, key); section != nil && sections[key] != nil {
+			warnings = append(warnings, misspelled(file, section, sections[key]...)...)
 		}
 	}
 	for i := 0; i < len(mapping.Content); i += 2 {

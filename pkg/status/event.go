@@ -89,6 +89,8 @@ type Git struct {
 	Commit string `json:"commit,omitempty"`
 	// Base is the merge of the work package's inputs; its change is Base to Commit.
 	Base string `json:"base,omitempty"`
+	// From is the commit that a catch-up began on, if it came to Commit without anybody's decision.
+	From string `json:"from,omitempty"`
 	// Onto and Inputs are the commits of the target and of other work packages
 	// that were brought into the workspace.
 	Onto   string  `json:"onto,omitempty"`

@@ -13,6 +13,9 @@ const PlanPinned = "PlanPinned"
 // WorkAuthored is the type of the record that makes its actor one of a work package's authors.
 const WorkAuthored = "WorkAuthored"
 
+// CaughtUp is the type of the record of a merge into a work package's lane. Its Git has the commits.
+const CaughtUp = "CaughtUp"
+
 // Board is what a log adds up to. It survives a round trip through JSON.
 type Board struct {
 	// Standings is keyed by ID, or by code for a work package that has none.
@@ -58,6 +61,8 @@ func (b *Board) Apply(e *Event) {
 		b.standing(e).annotate(e.Delta)
 	case e.kind == Record && e.Type == WorkAuthored && e.Code != "":
 		b.standing(e).addAuthor(e.Actor)
+	case e.kind == Record && e.Type == CaughtUp && e.Code != "":
+		b.standing(e).catchUp(e)
 	default:
 		b.pin(e)
 		return

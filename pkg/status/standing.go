@@ -38,6 +38,10 @@ type Standing struct {
 	// Rejection is the latest, until an approval answers it.
 	Rejection *Revision `json:"rejection,omitempty"`
 	Landing   *Revision `json:"landing,omitempty"`
+	// Superseded is the approvals of earlier commits, oldest first. Other work may have been built on those.
+	Superseded []Revision `json:"superseded,omitempty"`
+	// SameAs is the commits from which clean catch-ups have led to the one on record. They hold the same work.
+	SameAs []string `json:"same_as,omitempty"`
 	// BlockedBy is the reason given for the state blocked.
 	BlockedBy string `json:"blocked_by,omitempty"`
 
@@ -104,9 +108,7 @@ func (s *Standing) transition(e *Event) {
 	if e.Forced() {
 		s.ForceCount++
 	}
-	if laneName.MatchString(e.NewLane) {
-		s.Lane = e.NewLane
-	}
+	s.changeLane(e)
 	s.claim(e)
 	s.review(e)
 	if e.To == Blocked {
@@ -120,6 +122,12 @@ func (s *Standing) transition(e *Event) {
 	}
 	if e.Git != nil && e.Git.Onto != "" {
 		s.Start = &Git{Commit: cmp.Or(s.Start, e.Git).Commit, Onto: e.Git.Onto, Inputs: e.Git.Inputs}
+	}
+}
+
+func (s *Standing) changeLane(e *Event) {
+	if laneName.MatchString(e.NewLane) {
+		s.Lane = e.NewLane
 	}
 }
 
@@ -160,7 +168,12 @@ func (s *Standing) review(e *Event) {
 	if verdict != nil {
 		revision.By = cmp.Or(Actor(verdict.Reviewer), e.Actor)
 	}
+	isNewWork := (e.To == ForReview || e.To == Approved) && git.Commit != s.Reviewed().Commit
+	if isNewWork {
+		s.SameAs = nil
+	}
 	if e.To != Done {
+		s.supersedeApproval()
 		s.Approval, s.Landing = nil, nil
 	}
 	switch {
@@ -171,6 +184,9 @@ func (s *Standing) review(e *Event) {
 	case e.To == Done:
 		if s.Approval == nil && verdict != nil && verdict.Verdict == VerdictApproved {
 			s.Approval, s.Rejection = revision, nil
+		}
+		if s.Approval != nil && slices.Contains(s.SameAs, git.Commit) { // it landed while another clone caught it up
+			s.Approval = s.Approval.at(git)
 		}
 		s.Landing = &Revision{Commit: git.Landed, By: e.Actor, At: e.At, Note: git.Proof, Forced: e.Overrides()}
 	case e.Rejects():

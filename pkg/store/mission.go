@@ -57,6 +57,13 @@ type State struct {
 // Name returns what identifies the mission.
 func (m *Mission) Name() Name { return Name{m.Slug, m.ID} }
 
+// In returns the mission as it was read, for use with another handle on the same repository.
+func (m *Mission) In(s *Store) *Mission {
+	same := *m
+	same.store = s
+	return &same
+}
+
 // Store returns the store that the mission was read from.
 func (m *Mission) Store() *Store { return m.store }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/conflicts"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
@@ -49,7 +50,7 @@ func Status(s *store.Store, req StatusRequest) (*Board, error) {
 	if _, err := s.Policy(m.Plan.Target); err != nil {
 		return nil, err
 	}
-	b, err := draw(m, situation.Named(req.Agent, ""), req.StaleAfter)
+	b, err := draw(m, situation.Named(req.Agent, ""), req.StaleAfter, conflictsAround(m))
 	if err == nil && m.Open() && m.Tip == "" {
 		b.Note(fault.Warn(fault.From(m.NeedTarget()).Code, "%v", m.NeedTarget()))
 	}
@@ -62,10 +63,14 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 	if _, err := s.Config(); err != nil {
 		s.Note(fault.Warn(fault.From(err).Code, "%v", err))
 	}
+	ahead, err := conflicts.InLanes(s)
+	if err != nil {
+		s.Note(noForecast(err))
+	}
 	boards, err := store.All(s, func(_ *store.Store, name store.Name, m *store.Mission, err error) *Board {
 		var b *Board
 		if err == nil {
-			b, err = draw(m, situation.Named("", ""), staleAfter)
+			b, err = draw(m, situation.Named("", ""), staleAfter, ahead)
 		}
 		if err != nil {
 			return &Board{MissionSummary: unreadable(name, err)}
@@ -76,7 +81,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 }
 
 // draw makes a mission's board, with the next command for an actor.
-func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration) (*Board, error) {
+func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []conflicts.Conflict) (*Board, error) {
 	now, err := situation.Of(m)
 	if err != nil {
 		return nil, err
@@ -99,7 +104,18 @@ func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration) (*Board, 
 		}
 		b.Cards = append(b.Cards, card)
 	}
+	b.markCautions(m, ahead)
 	return b, b.noteTrouble(m, now)
+}
+
+// markCautions gives each card its conflicts, and its dependencies that have changed.
+func (b *Board) markCautions(m *store.Mission, ahead []conflicts.Conflict) {
+	for i, wp := range m.Plan.WPs {
+		changed, warnings := situation.ChangedDependencies(m, wp)
+		b.Note(warnings...)
+		b.Cards[i].ChangedNeeds = changed
+		b.Cards[i].Conflicts = describeConflicts(conflicts.Of(ahead, conflicts.Party{Mission: m.Slug, WP: wp.Code}))
+	}
 }
 
 // noteTrouble warns of all that a person should look at.

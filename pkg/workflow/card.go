@@ -54,6 +54,11 @@ type Card struct {
 	// ResolvedBy is who resolved its conflicts as it landed, which its approval does not cover.
 	ResolvedBy status.Actor `json:"resolved_by"`
 
+	// Conflicts are those that its commits will meet, with other open work or with the target.
+	Conflicts []Conflict `json:"conflicts"`
+	// ChangedNeeds is the dependencies that it has in an earlier version than the approved one.
+	ChangedNeeds []status.Code `json:"changed_dependencies"`
+
 	Stale workspace.Staleness `json:"stale"`
 	// These three are derived from Stale and the workspace, for older readers.
 	IsStale        bool     `json:"is_stale"`

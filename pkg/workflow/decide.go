@@ -19,6 +19,8 @@ type question struct {
 	notBulkEdit bool
 	// prepared is the outcome of making the workspace, for moves.Begin.
 	prepared moves.Preparation
+	// intake is what has been merged, for moves.CatchUp.
+	intake *moves.Intake
 }
 
 // decide gathers the facts that bear on a question, lets the rules judge it, and
@@ -28,7 +30,7 @@ func decide(tx *store.Tx, q question) (moves.Decision, error) {
 	if err != nil {
 		return moves.Decision{}, err
 	}
-	facts := moves.Facts{Facts: now.Facts, Prepared: q.prepared}
+	facts := moves.Facts{Facts: now.Facts, Prepared: q.prepared, Intake: q.intake}
 	if err := gather(tx.Mission, q, &facts); err != nil {
 		return moves.Decision{}, err
 	}

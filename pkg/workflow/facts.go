@@ -30,6 +30,8 @@ func gather(m *store.Mission, q question, facts *moves.Facts) error {
 	switch {
 	case q.Verb == moves.Claim:
 		return gatherClaim(m, q, facts)
+	case q.Verb == moves.CatchUp && q.intake == nil:
+		return gatherCatchUp(m, q, facts)
 	case q.Verb == moves.Review, q.Verb == moves.Approve, q.To.UnderReview(), q.To == status.Approved:
 		return gatherChange(m, q, facts)
 	case q.To == status.Canceled && !q.WP.IsPlanning():
@@ -57,6 +59,18 @@ func gatherClaim(m *store.Mission, q question, facts *moves.Facts) error {
 	facts.ClaimedElsewhere = marked != st.Claim && !madeHereUnmarked
 	lastCommit, err := lanes.LastCommit(m, q.WP, ws.Tip)
 	facts.Idle = lanes.Idle(m, q.WP, lastCommit)
+	return err
+}
+
+func gatherCatchUp(m *store.Mission, q question, facts *moves.Facts) (err error) {
+	st := m.Of(q.WP)
+	if !st.State.UnderReview() && st.State != status.Approved {
+		return nil
+	}
+	if facts.Behind, err = workspace.IsBehind(m, q.WP, git.OID(st.Reviewed().Commit)); err != nil {
+		return err
+	}
+	facts.Landing, err = landed.Of(m, q.WP)
 	return err
 }
 

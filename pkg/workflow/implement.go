@@ -123,7 +123,8 @@ func start(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP, w
 	ws, inputs, failure := workspace.Prepare(ctx, s, m, wp)
 	switch {
 	case fault.Is(failure, fault.MergeConflict): // the workspace is there, and its holder is to resolve it
-		return nil, nil, failure
+		again := m.Command("implement", string(wp.Code), "--agent", string(prepared.Holder))
+		return nil, nil, explainConflict(m, wp, who, fault.From(failure).Try(again))
 	case failure != nil:
 		prepared.Failure = fault.From(failure).Code
 	default:

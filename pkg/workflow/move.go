@@ -52,6 +52,9 @@ func Move(ctx context.Context, s *store.Store, req MoveRequest) (*Moved, error) 
 	if to == status.Canceled {
 		return done.Moved, setAside(s, done.m, done.wp)
 	}
+	if to.UnderReview() || to == status.Approved {
+		s.Note(cautions(done.m, done.wp)...)
+	}
 	awaitsWorkspace := to == status.InProgress && done.To == status.Claimed
 	if awaitsWorkspace {
 		if done.m, _, err = start(ctx, s, done.m, done.wp, done.who); err != nil {

@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
-	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
-	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -72,62 +70,6 @@ func ImplementPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status
 	}
 	w.Finish = append([]string{commit}, completion(m, wp, w.Identity)...)
 	return playbook.Builtin(m.Root(), m.Plan.Type).Prompt("implement", brief)
-}
-
-// ReviewPrompt returns the instructions for a work package's reviewer, and the
-// whole diff. On a later round the prompt has only what changed since the last.
-func ReviewPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor) (prompt []byte, diff string, err error) {
-	const longestDiff = 96 << 10
-	brief, err := workBrief(s, m, wp, agent)
-	if err != nil {
-		return nil, "", err
-	}
-	change, err := changeUnderReview(m, wp)
-	if err != nil {
-		return nil, "", err
-	}
-	w, from := brief.WP, change.Base
-	if change.Tip != "" {
-		if diff, err = s.Repo.Patch(change.Base, change.Tip); err != nil {
-			return nil, "", err
-		}
-	}
-	w.Diff = diff
-	show := func(from git.OID) string { return "git diff " + from.Short() + " " + change.Tip.Short() }
-	if r := w.Rejection; r != nil && change.Tip != "" && s.Repo.Has(git.OID(r.Commit)) && s.Repo.Has(git.OID(r.Base)) {
-		if from, err = reviewedOnNewBase(s, r, change); err != nil {
-			return nil, "", err
-		}
-		if w.Diff, err = s.Repo.Patch(from, change.Tip); err != nil {
-			return nil, "", err
-		}
-		w.Whole = show(change.Base)
-	}
-	if len(w.Diff) > longestDiff {
-		w.Diff, w.DiffCommand = w.Diff[:strings.LastIndexByte(w.Diff[:longestDiff], '\n')+1], show(from)
-	}
-	if h := m.Of(wp).HandIn; h != nil {
-		w.Note = h.Note
-	}
-	w.Finish = []string{
-		text.Command(append([]string{"git", "kitty", "review", "--approve"}, spell.CommitFlag(string(change.Tip))...)...) + " " + w.Identity,
-		`git kitty review --reject --note "WHAT MUST CHANGE" ` + w.Identity,
-	}
-	prompt, err = playbook.Builtin(m.Root(), m.Plan.Type).Prompt("review", brief)
-	return prompt, diff, err
-}
-
-// reviewedOnNewBase moves what was reviewed last time onto today's base, so that
-// a merge of the target since then is not shown as the author's work.
-func reviewedOnNewBase(s *store.Store, last *status.Revision, now *workspace.Change) (git.OID, error) {
-	if git.OID(last.Base) == now.Base {
-		return git.OID(last.Commit), nil
-	}
-	merged, err := s.Repo.Merge(git.OID(last.Base), now.Base, git.OID(last.Commit))
-	if err != nil {
-		return "", err
-	}
-	return s.Repo.WriteCommit(merged.Tree, "What was reviewed, on today's base", s.Now())
 }
 
 func writePrompt(s *store.Store, m *store.Mission, wp *plan.WP, action string, prompt []byte) (string, error) {

@@ -33,6 +33,8 @@ type Reviewed struct {
 	Branch    string `json:"branch"`
 	Prompt    string `json:"prompt_file,omitempty"`
 	Diff      string `json:"diff,omitempty"`
+	// Resolution is set if Diff is only how conflicts were resolved since the work was approved.
+	Resolution bool `json:"diff_is_resolution,omitempty"`
 	// SelfApproved is set if one of the work's own authors approved it.
 	SelfApproved bool `json:"self_approved"`
 }
@@ -57,6 +59,9 @@ func Review(ctx context.Context, s *store.Store, req ReviewRequest) (*Reviewed, 
 		return nil, err
 	}
 	r := &Reviewed{Moved: *done.Moved, Token: token.Token, Workspace: ws.Path, Branch: ws.Branch, SelfApproved: m.Of(wp).SelfApproved()}
+	if verb != moves.Reject {
+		s.Note(cautions(m, wp)...)
+	}
 	if verb != moves.Review {
 		return r, nil
 	}
@@ -70,12 +75,12 @@ func Review(ctx context.Context, s *store.Store, req ReviewRequest) (*Reviewed, 
 	if r.Next, err = afterLooking(done); err != nil {
 		return nil, err
 	}
-	prompt, diff, err := ReviewPrompt(s, m, wp, req.given())
+	shown, err := showForReview(s, m, wp, req.given())
 	if err != nil {
 		return nil, err
 	}
-	r.Diff = diff
-	r.Prompt, err = writePrompt(s, m, wp, "review", prompt)
+	r.Diff, r.Resolution = shown.diff, shown.isResolution
+	r.Prompt, err = writePrompt(s, m, wp, "review", shown.prompt)
 	return r, err
 }
 

@@ -31,7 +31,7 @@ func Graph(s *store.Store, sel binding.Selector) (*Topology, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := draw(m, actor.Actor{}, 0)
+	b, err := draw(m, actor.Actor{}, 0, conflictsAround(m))
 	if err != nil {
 		return nil, err
 	}

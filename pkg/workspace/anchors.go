@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -36,11 +37,59 @@ func anchors(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]i
 			return nil, err
 		}
 	}
-	all := make([]input, len(forks))
-	for i, fork := range forks {
-		all[i] = input{commit: fork}
+	return asInputs(forks), nil
+}
+
+// Fork returns what a commit of code work has of the target. From there to the target's tip is what it lacks.
+func Fork(m *store.Mission, wp *plan.WP, tip git.OID) (git.OID, error) {
+	return forkFrom(m, wp, tip, m.Tip)
+}
+
+// forkFrom is Fork for any commit of the target. Work that the lane builds on counts as
+// the target's once it has landed, even by a squash, which git's own merge base would miss.
+func forkFrom(m *store.Mission, wp *plan.WP, tip, target git.OID) (git.OID, error) {
+	s, tips := m.Store(), []git.OID{tip}
+	builtOn, err := anchors(s, m, wp, tips)
+	if err != nil {
+		return "", err
 	}
-	return all, nil
+	var common []input
+	for _, anchor := range builtOn {
+		bases, err := s.Repo.MergeBases(anchor.commit, target)
+		if err != nil {
+			return "", err
+		}
+		common = append(common, asInputs(bases)...)
+	}
+	if len(common) == 0 {
+		return "", unrelated(m, wp, tip)
+	}
+	taken, err := takenIn(s, m, wp, tips)
+	if err != nil {
+		return "", err
+	}
+	for _, in := range taken {
+		hasLanded, err := s.Repo.Contains(target, in.landed)
+		if err != nil {
+			return "", err
+		}
+		if hasLanded {
+			common = append(common, in)
+		}
+	}
+	f, err := foldAll(m, common)
+	if err != nil {
+		return "", err
+	}
+	return f.result, nil
+}
+
+func unrelated(m *store.Mission, wp *plan.WP, tip git.OID) error {
+	e := fault.New(fault.WorkspaceUnusable, "the work on %s shares no history with %s", wp.Code, m.Plan.Target)
+	if m.Store().Repo.Shallow() {
+		return e.Try("git fetch --unshallow")
+	}
+	return e.Try("git log --graph --oneline " + string(tip) + " " + string(m.Tip))
 }
 
 // laneHistory tells a work package's own commits from the target's, where ancestry alone gets that wrong.

@@ -65,7 +65,7 @@ func isAsRecorded(m *store.Mission, wp *plan.WP, ws *Workspace) (bool, error) {
 	switch {
 	case reviewed == "", st.State == status.InProgress:
 		return false, nil
-	case ws.Tip == reviewed, st.State == status.Done:
+	case st.StandsFor(string(ws.Tip)), st.State == status.Done:
 		return true, nil
 	case ws.Tip == "", !repo.Has(reviewed): // it was written in another clone
 		return true, nil
@@ -114,28 +114,17 @@ func ChangeAt(s *store.Store, m *store.Mission, wp *plan.WP, tip git.OID, mergin
 		return nil, err
 	}
 	if len(all) == 0 {
-		e := fault.New(fault.WorkspaceUnusable, "the work on %s shares no history with %s", wp.Code, m.Plan.Target)
-		if s.Repo.Shallow() {
-			return nil, e.Try("git fetch --unshallow")
-		}
-		return nil, e.Try("git log --graph --oneline " + string(tip) + " " + string(m.Tip))
+		return nil, unrelated(m, wp, tip)
 	}
 	taken, err := takenIn(s, m, wp, tips)
 	if err != nil {
 		return nil, err
 	}
-	f, c := newFold(s.Repo, all[0].commit), &Change{Tip: tip}
-	for _, in := range append(all[1:], taken...) {
-		if covered, err := f.covers(in); err != nil {
-			return nil, err
-		} else if !covered {
-			conflicts, err := f.add(in)
-			if err != nil {
-				return nil, err
-			}
-			c.Contested = append(c.Contested, conflicts...)
-		}
+	f, err := foldAll(m, append(all, taken...))
+	if err != nil {
+		return nil, err
 	}
+	c := &Change{Tip: tip, Contested: f.contested}
 	if err := dropBookkeeping(s, m, wp, f, tip); err != nil {
 		return nil, err
 	}
@@ -177,11 +166,7 @@ func takenIn(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]i
 	}
 	var taken []input
 	for _, r := range cmp.Or(m.Of(wp).Start, &status.Git{}).Inputs {
-		var latest input
-		if i := slices.IndexFunc(approved, func(a input) bool { return a.wp == r.WP }); i >= 0 {
-			latest = approved[i]
-		}
-		held, err := versionIn(m, tips, latest, recordedInput(r, latest))
+		held, err := versionIn(m, tips, approved, r)
 		if err != nil {
 			return nil, err
 		}
@@ -206,19 +191,6 @@ func takenIn(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]i
 		}
 	}
 	return taken, nil
-}
-
-// versionIn returns whichever version of an input the tips hold, if either.
-func versionIn(m *store.Mission, tips []git.OID, latest, broughtIn input) ([]input, error) {
-	hasLatest, err := latest.isAncestorOf(m.Store().Repo, tips)
-	if err != nil || hasLatest {
-		return []input{latest}, err
-	}
-	hasIt, err := broughtIn.isIn(m, tips)
-	if err != nil || !hasIt {
-		return nil, err
-	}
-	return []input{broughtIn}, nil
 }
 
 // dropBookkeeping counts the records that Spec Kitty kept on its branches as part

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
@@ -11,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -41,7 +41,7 @@ func Prepare(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP)
 		return ws, cmp.Or(m.Of(wp).Start, &status.Git{Commit: string(m.Tip), Onto: string(m.Tip)}), nil
 	}
 	l := &lane{Workspace: ws, s: s, m: m, wp: wp}
-	start, err := l.prepare()
+	start, err := l.prepare(ctx)
 	if err == nil {
 		err = Setup(ctx, s, m, ws.Worktree, string(wp.Code))
 	}
@@ -62,18 +62,9 @@ type lane struct {
 	wp *plan.WP
 }
 
-func (l *lane) prepare() (*status.Git, error) {
-	if w := l.Worktree; w != nil && w.Main {
-		return nil, fault.New(fault.WorkspaceUnusable, "the lane's branch %s is checked out in the main checkout, which is yours", l.Branch).
-			Try(l.Git("switch", l.m.Plan.Target))
-	}
-	if err := cmp.Or(l.Usable(), l.unfinishedMerge()); err != nil {
+func (l *lane) prepare(ctx context.Context) (*status.Git, error) {
+	if err := l.requireFree(); err != nil {
 		return nil, err
-	}
-	if l.Tip == "" && l.Worktree != nil {
-		if err := l.recreateBranch(""); err != nil {
-			return nil, err
-		}
 	}
 	from, err := l.startingPoint()
 	if err != nil {
@@ -83,26 +74,55 @@ func (l *lane) prepare() (*status.Git, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := *cmp.Or(l.m.Of(l.wp).Start, &status.Git{})
-	start.Inputs = slices.Clone(start.Inputs)
-	head, stuck, err := l.bringIn(from, all, &start)
-	if err == nil {
-		err = l.checkOut(head)
-	}
-	if err == nil && stuck != nil {
-		err = l.leaveConflict(*stuck)
-	}
-	if err != nil {
+	t := l.newIntake(ctx, from)
+	t.note = func() error { return l.recordAutomatic(t.automatic) }
+	if err := t.takeInputs(all); err != nil {
 		return nil, err
 	}
-	if start.Onto == "" {
-		bases, err := l.s.Repo.MergeBases(head, l.m.Tip)
+	if err := t.advance(); err != nil {
+		return nil, err
+	}
+	if t.start.Onto == "" {
+		bases, err := l.s.Repo.MergeBases(t.head, l.m.Tip)
 		if err != nil {
 			return nil, err
 		}
-		start.Commit, start.Onto = string(head), string(append(bases, l.m.Tip)[0])
+		t.start.Commit, t.start.Onto = string(t.head), string(append(bases, l.m.Tip)[0])
 	}
-	return &start, nil
+	return &t.start, nil
+}
+
+// requireFree fails unless we may merge into the lane. A branch that was deleted under its worktree is put back.
+func (l *lane) requireFree() error {
+	if w := l.Worktree; w != nil && w.Main {
+		return fault.New(fault.WorkspaceUnusable, "the lane's branch %s is checked out in the main checkout, which is yours", l.Branch).
+			Try(l.Git("switch", l.m.Plan.Target))
+	}
+	if err := l.Usable(); err != nil {
+		return err
+	}
+	if err := l.unfinishedMerge(); err != nil {
+		return err
+	}
+	if l.Tip == "" && l.Worktree != nil {
+		return l.recreateBranch("")
+	}
+	return nil
+}
+
+func (l *lane) recordAutomatic(merges []record.Automatic) error {
+	if len(merges) == 0 {
+		return nil
+	}
+	_, err := l.s.Update(l.m, l.m.Of(l.wp).Agent, func(tx *store.Tx) error {
+		for _, merge := range merges {
+			e := record.MergedByRule.New(merge)
+			e.Code, e.WP = l.wp.Code, l.wp.ID
+			tx.Add(e)
+		}
+		return nil
+	})
+	return err
 }
 
 // startingPoint returns the commit to build on: the lane's tip if that is this
@@ -124,6 +144,9 @@ func (l *lane) startingPoint() (git.OID, error) {
 	}
 	if landed, err := l.s.Repo.Contains(l.m.Tip, l.Tip); landed || err != nil {
 		return l.m.Tip, cmp.Or(err, l.RequireClean())
+	}
+	if l.holdsOnlyApprovedWork() {
+		return l.m.Tip, l.RequireClean()
 	}
 	before := lanes.Predecessors(l.m, l.wp)
 	canceled := slices.ContainsFunc(l.m.Plan.InLane(l.wp.Lane), func(mate *plan.WP) bool { return l.m.Of(mate).State == status.Canceled })
@@ -148,94 +171,64 @@ func Stale(m *store.Mission, wp *plan.WP, tip, reviewed git.OID) error {
 	return moves.Stale(wp.Code, string(tip), string(reviewed)).Try(m.Command("review", string(wp.Code)))
 }
 
-// bringIn merges the inputs that a commit lacks, and records them in start. It
-// stops at the first that conflicts, and returns that one too.
-func (l *lane) bringIn(head git.OID, all []input, start *status.Git) (git.OID, *input, error) {
-	for _, in := range all {
-		f := newFold(l.s.Repo, head)
-		lacks, err := l.lacks(f, &in, start)
-		if err != nil {
-			return "", nil, err
-		}
-		if !lacks {
-			continue
-		}
-		if in.base, err = f.baseOf(in); err != nil {
-			return "", nil, err
-		}
-		conflicts, err := f.add(in)
-		switch {
-		case err != nil:
-			return "", nil, err
-		case len(conflicts) > 0:
-			return head, &in, nil
-		case f.exact:
-			head = f.result
-			continue
-		}
-		if head, err = l.s.Repo.CommitTree(f.result, l.mergeMessage(in), git.Person{}, head, in.commit); err != nil {
-			return "", nil, err
-		}
-	}
-	return head, nil, nil
+// holdsOnlyApprovedWork reports whether the lane is where work left it that has since moved to a lane of its own.
+func (l *lane) holdsOnlyApprovedWork() bool {
+	return slices.ContainsFunc(l.m.Plan.WPs, func(other *plan.WP) bool {
+		st := l.m.Of(other)
+		wasApprovedHere := st.StandsFor(string(l.Tip)) || slices.ContainsFunc(st.Superseded, func(r status.Revision) bool { return r.Commit == string(l.Tip) })
+		return st.Lane != "" && other.Lane != l.wp.Lane && wasApprovedHere
+	})
 }
 
-// lacks reports whether an input has to be merged into the lane, whose tip the
-// fold holds, and records it in start. If the lane has an earlier version of it,
-// that becomes the input's base, so that only what has changed since is merged.
-func (l *lane) lacks(f *fold, in *input, start *status.Git) (bool, error) {
-	asLanded, err := f.has(in.landed)
-	if err != nil || asLanded {
-		return false, err
-	}
-	if !l.s.Repo.Has(in.commit) {
-		return false, missing(in.name, in.commit)
-	}
-	i := slices.IndexFunc(start.Inputs, func(r status.Input) bool { return r.WP == in.wp })
-	if i < 0 {
-		start.Inputs = append(start.Inputs, in.record())
-	} else {
-		earlier := recordedInput(start.Inputs[i], *in)
-		start.Inputs[i] = in.record()
-		hasEarlier, err := earlier.isIn(l.m, f.held)
-		if err != nil || (hasEarlier && earlier.commit == in.commit) {
-			return false, err
-		}
-		if hasEarlier {
-			in.base = earlier.commit
-		}
-	}
-	covered, err := f.covers(*in)
-	return !covered, err
-}
-
-func (l *lane) mergeMessage(in input) string {
-	return fmt.Sprintf("Merge %s, which %s builds on", in.name, l.wp.Code)
-}
-
-func (l *lane) leaveConflict(in input) error {
-	if err := l.RequireClean(); err != nil {
-		return err
-	}
-	if _, err := l.Worktree.Apply(in.base, in.commit, in.name); err != nil {
-		return err
-	}
-	return cmp.Or(l.Worktree.AwaitCommit(in.commit, l.mergeMessage(in)), l.unfinishedMerge())
-}
-
+// unfinishedMerge fails if the lane's worktree is in the middle of a merge.
 func (l *lane) unfinishedMerge() error {
-	if l.Worktree == nil || len(l.Worktree.MergeHeads()) == 0 {
+	w := l.Worktree
+	if w == nil {
 		return nil
 	}
-	paths, err := l.Worktree.Unmerged()
+	if err := w.Recover(); err != nil {
+		return err
+	}
+	if len(w.MergeHeads()) == 0 {
+		return nil
+	}
+	if l.hasStagedTheRecordedCommit() {
+		l.Tip = git.OID(l.m.Of(l.wp).Reviewed().Commit)
+		return w.ConcludeMerge(l.Tip)
+	}
+	if other := l.boundToAnother(); other != nil {
+		return fault.New(fault.LaneBusy, "%s cannot start: %s has the same lane, and its merge in %s is unfinished", l.wp.Code, other.Code, l.Path).
+			With(fault.Details{WP: string(l.wp.Code), WPs: []string{string(other.Code)}, Workspace: l.Path}).Try(l.Git("status"))
+	}
+	paths, err := w.Unmerged()
 	if err != nil {
 		return err
 	}
-	what := "a merge is unfinished"
-	if len(paths) > 0 {
-		what = "the work that it builds on conflicts in " + text.List(paths)
+	if len(paths) == 0 {
+		return l.conflictError(string(l.wp.Code)+" is in the middle of a merge", nil)
 	}
-	return fault.New(fault.MergeConflict, "%s cannot go on: %s; resolve it in %s, commit there, and implement again", l.wp.Code, what, l.Path).
-		With(fault.Details{WP: string(l.wp.Code), Paths: paths, Workspace: l.Path}).
-		Try(l.m.Command("implement", string(l.wp.Code), "--agent", string(l.m.Of(l.wp).Agent)))
+	return l.conflictError(string(l.wp.Code)+" is in the middle of a merge that conflicts in "+text.List(paths), paths)
+}
+
+// hasStagedTheRecordedCommit reports whether a catch-up was killed with its merge on the record, and not yet concluded.
+func (l *lane) hasStagedTheRecordedCommit() bool {
+	st := l.m.Of(l.wp)
+	if !slices.Contains(st.SameAs, string(l.Tip)) {
+		return false
+	}
+	staged, err := l.Worktree.Staged(git.OID(st.Reviewed().Commit))
+	return err == nil && len(staged) == 0
+}
+
+func (l *lane) boundToAnother() *plan.WP {
+	bound, _ := binding.Bound(l.Worktree) // a damaged binding is nobody's
+	if bound == nil || bound.WP == l.wp.ID {
+		return nil
+	}
+	return l.m.Plan.ByID(bound.WP)
+}
+
+func (l *lane) conflictError(what string, paths []string) error {
+	return fault.New(fault.MergeConflict, "%s; resolve it in %s, and commit there", what, l.Path).
+		With(fault.Details{WP: string(l.wp.Code), Paths: paths, Workspace: l.Path}).Try(l.Git("status"))
 }

@@ -31,6 +31,7 @@ func All(dir string) []Operation {
 			func(ctx context.Context, s *store.Store, sel binding.Selector) (*guide.Acceptance, error) {
 				return guide.Accept(ctx, s, sel, false)
 			}),
+		offer("conflicts", Reads, "List where the commits of open work conflict with each other, across missions, or with their target.", quick(workflow.Conflicts)),
 		offer("why", Reads, "Name the mission, work package, requirements and review behind a file or a line.",
 			quick(func(s *store.Store, req whyRequest) (*merge.Origin, error) { return merge.Why(s, dir, req.Place) })),
 
@@ -43,6 +44,7 @@ func All(dir string) []Operation {
 		offer("own_add", Records, "Let a work package own more files, if no other does. Use it after an OWNERSHIP_VIOLATION on a file that the work needs.", quick(workflow.Own)),
 		offer("own_share", Records, "Let a work package share files that others need too. If another owns them, that one must share them first.", quick(workflow.Share)),
 		offer("own_give", Records, "Hand files that a work package owns, and has not changed, to another.", quick(workflow.Give)),
+		offer("catch_up", Records, "Merge the target and the approved dependencies into a work package's lane. After a MERGE_CONFLICT, read its prompt_file, resolve it in workspace_path, and git commit there.", workflow.CatchUp),
 		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move),
 		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),

@@ -51,7 +51,24 @@ type Work struct {
 	// Diff is the change to review. On a later round it is only what is new, and Whole gives all of it.
 	Diff, DiffCommand, Whole string
 	Finish                   []string
+	// Resolution is set if Diff is only how conflicts were resolved since an approval.
+	Resolution bool
+	// Cautions are the conflicts that lie ahead, and the dependencies that have changed.
+	Cautions []string
+	// Conflict is set for the prompt about one.
+	Conflict *Conflict
 }
+
+// Conflict is a merge that waits in a lane.
+type Conflict struct {
+	Paths []string
+	// Commands gives the command that writes a path again, for those that have one.
+	Commands map[string]string
+	Others   []OtherSide
+}
+
+// OtherSide is a work package or a commit that has changed a path which conflicts.
+type OtherSide struct{ Name, Purpose string }
 
 // CharterFile is the charter, which people own. DoctrineDir holds what was synthesized beside it.
 const (

@@ -3,11 +3,13 @@ package schema
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -21,9 +23,10 @@ func For(t reflect.Type, closed ...reflect.Type) (*jsonschema.Schema, error) {
 		states = append(states, string(s))
 	}
 	known := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[json.RawMessage](): {Type: "object"},
-		reflect.TypeFor[status.State]():    {Type: "string", Enum: states},
-		reflect.TypeFor[project.Strings](): {Types: []string{"array", "string"}, Items: &jsonschema.Schema{Type: "string"}},
+		reflect.TypeFor[json.RawMessage]():  {Type: "object"},
+		reflect.TypeFor[status.State]():     {Type: "string", Enum: states},
+		reflect.TypeFor[project.Strings]():  {Types: []string{"array", "string"}, Items: &jsonschema.Schema{Type: "string"}},
+		reflect.TypeFor[settings.Resolve](): {Type: "object", AdditionalProperties: &jsonschema.Schema{Types: []string{"string", "object"}}},
 	}
 	// A type that only embeds one of the given ones stays open.
 	closed = slices.DeleteFunc(closed, func(c reflect.Type) bool { return c != t })
@@ -35,8 +38,26 @@ func For(t reflect.Type, closed ...reflect.Type) (*jsonschema.Schema, error) {
 		s.Comment, known[c] = fixedKeys, s
 	}
 	s, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: known})
+	if err != nil {
+		return nil, err
+	}
 	loosen(s)
-	return s, err
+	if t == reflect.TypeFor[project.Config]() {
+		return s, addExtraKeys(s)
+	}
+	return s, nil
+}
+
+// addExtraKeys completes the sections of the config's schema.
+func addExtraKeys(config *jsonschema.Schema) error {
+	extra, err := For(reflect.TypeFor[settings.Extra]())
+	if err != nil {
+		return err
+	}
+	for name, section := range extra.Properties {
+		maps.Copy(config.Properties[name].Properties, section.Properties)
+	}
+	return nil
 }
 
 const fixedKeys = "No key will be added to this object."

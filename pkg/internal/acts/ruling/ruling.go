@@ -15,6 +15,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -30,10 +31,8 @@ func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 		}
 		if e.To != "" {
 			tx.Move(wp, e)
-		} else {
-			tx.Adopt()
-			e.Code, e.WP = wp.Code, wp.ID
-			tx.Add(&e)
+		} else if err := addRecord(tx, wp, e); err != nil {
+			return err
 		}
 		if e.Policy != nil {
 			if err := MarkClaim(tx.Mission, wp); err != nil {
@@ -41,6 +40,19 @@ func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 			}
 		}
 	}
+	return nil
+}
+
+// addRecord adds an event that is no transition. If it carries a review on to other commits, those are kept from git gc.
+func addRecord(tx *store.Tx, wp *plan.WP, e status.Event) error {
+	if e.Git != nil && e.Git.From != "" {
+		if err := tx.Keep(git.OID(e.Git.Commit), git.OID(e.Git.Base)); err != nil {
+			return err
+		}
+	}
+	tx.Adopt()
+	e.Code, e.WP = wp.Code, wp.ID
+	tx.Add(&e)
 	return nil
 }
 

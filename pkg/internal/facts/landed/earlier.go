@@ -93,7 +93,7 @@ func (s *survey) remember(wp *plan.WP, v landing.Verdict, paths []string) {
 func (s *survey) about(wp *plan.WP) string {
 	st := s.m.Of(wp)
 	reviewed := st.Reviewed()
-	about := fmt.Sprint(st.EventID, s.repo.Has(git.OID(reviewed.Commit)), s.repo.Has(git.OID(reviewed.Base)))
+	about := fmt.Sprint(st.EventID, reviewed.Commit, s.repo.Has(git.OID(reviewed.Commit)), s.repo.Has(git.OID(reviewed.Base)))
 	if st.State == status.Done {
 		return about
 	}
@@ -103,7 +103,7 @@ func (s *survey) about(wp *plan.WP) string {
 	}
 	for _, other := range s.m.Plan.WPs {
 		if lanes.MayBuildOn(s.m, other, wp) {
-			about += " " + s.m.Of(other).EventID
+			about += " " + s.m.Of(other).EventID + s.m.Of(other).Reviewed().Commit
 		}
 	}
 	for _, built := range record.PullRequestBuilt.In(s.m) {

@@ -33,6 +33,8 @@ const (
 	// Write asks for leave to commit to the work, and Widen for leave to add to its manifest.
 	Write
 	Widen
+	// CatchUp asks for leave to merge into the work's lane, and then records each Facts.Intake.
+	CatchUp
 )
 
 // Request is one actor's wish for one work package.
@@ -80,6 +82,10 @@ type Facts struct {
 	FreeLane plan.Lane
 	// Landing is where it stands with the target.
 	Landing landing.Verdict
+	// Intake is what a catch-up is about to put in the lane, and is nil until it has merged something.
+	Intake *Intake
+	// Behind is set if there is anything for it to merge.
+	Behind bool
 }
 
 // Preparation is how the making of a workspace went.
@@ -159,6 +165,8 @@ func (d *decider) decide() error {
 		return d.write()
 	case Widen:
 		return d.widen()
+	case CatchUp:
+		return d.catchUp()
 	}
 	if d.req.Force {
 		d.force()

@@ -2,6 +2,7 @@ package moves
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -165,7 +166,7 @@ func (d *decider) requireSeen(commit string) error {
 	if d.req.Commit != "" {
 		return d.requireMeantCommit(commit)
 	}
-	if d.facts.Shown == "" || d.facts.Shown == commit {
+	if d.facts.Shown == "" || slices.Contains(d.sameWork(commit), d.facts.Shown) {
 		return nil
 	}
 	return d.refuse(d.action(agenda.Review), fault.ApprovalStale,
@@ -173,7 +174,7 @@ func (d *decider) requireSeen(commit string) error {
 }
 
 func (d *decider) requireMeantCommit(commit string) error {
-	if strings.HasPrefix(commit, d.req.Commit) {
+	if slices.ContainsFunc(d.sameWork(commit), func(same string) bool { return strings.HasPrefix(same, d.req.Commit) }) {
 		return nil
 	}
 	next := d.action(agenda.Review)
@@ -182,6 +183,14 @@ func (d *decider) requireMeantCommit(commit string) error {
 	}
 	return d.refuse(next, fault.ApprovalStale,
 		"the verdict is for %.10s, but the commit of %s that was handed in is %.10s; review that first", d.req.Commit, d.wp.Code, cmp.Or(commit, "unknown"))
+}
+
+// sameWork returns a commit, and those from which clean catch-ups have led to it.
+func (d *decider) sameWork(commit string) []string {
+	if commit != d.st.Reviewed().Commit {
+		return []string{commit}
+	}
+	return append([]string{commit}, d.st.SameAs...)
 }
 
 func (d *decider) isAuthor() bool {

@@ -1,6 +1,10 @@
 package record
 
-import "github.com/git-kitty/git-kitty/pkg/status"
+import (
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/status"
+)
 
 // Resolution is a conflict that stopped a merge, and what somebody made of it.
 // No reviewer has seen it. Records of the first release have only the first three keys.
@@ -56,4 +60,37 @@ type Authorship struct {
 	// Role is the one that run gave the actor, if any.
 	Role string `json:"role,omitempty"`
 	Note string `json:"note,omitempty"`
+}
+
+// CatchUp says what was merged into a work package's lane. The record's Git has the commits.
+type CatchUp struct {
+	Note string `json:"note"`
+}
+
+// Automatic is the files of a work package that a rule put together, with nobody's decision.
+type Automatic struct {
+	// Commit is the merge that has them.
+	Commit string      `json:"commit"`
+	Files  []RuledFile `json:"files"`
+	Note   string      `json:"note"`
+}
+
+// RuledFile is one of those.
+type RuledFile struct {
+	Path string         `json:"path"`
+	Rule resolve.Method `json:"rule" jsonschema:"structure, union or command"`
+}
+
+// NewAutomatic returns the payload for the files of a merge.
+func NewAutomatic(commit string, files []RuledFile) Automatic {
+	return Automatic{Commit: commit, Files: files, Note: "merged automatically: " + Describe(files)}
+}
+
+// Describe lists files with their rules, for people.
+func Describe(files []RuledFile) string {
+	var parts []string
+	for _, file := range files {
+		parts = append(parts, file.Path+" by "+string(file.Rule))
+	}
+	return text.List(parts)
 }

@@ -14,6 +14,8 @@ import (
 
 // The kinds. Their names and their payloads' keys are stored, so none may change.
 var (
+	CaughtUp         = Kind[CatchUp]{status.CaughtUp}
+	MergedByRule     = Kind[Automatic]{"MergedByRule"}
 	MergeConflicted  = Kind[Resolution]{"MergeConflicted"}
 	PullRequestBuilt = Kind[PullRequest]{"PullRequestBuilt"}
 	ReviewShown      = Kind[Shown]{"ReviewShown"}

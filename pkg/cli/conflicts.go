@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"github.com/git-kitty/git-kitty/pkg/internal/screen"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/store"
+	"github.com/git-kitty/git-kitty/pkg/workflow"
+)
+
+type conflictsCmd struct {
+	missionFlags
+	All bool `help:"List the conflicts of every mission. That is also what happens when none is named."`
+}
+
+func (*conflictsCmd) Help() string {
+	return `Tries the commits of all open work against each other, across missions, and against the target. It touches no
+worktree, and does not see uncommitted work. What merge.resolve or a merge driver would be given is no conflict.
+It exits 0 whether or not there are any.`
+}
+
+func (c *conflictsCmd) run(_ *session, st *store.Store) (*workflow.Forecast, error) {
+	return workflow.Conflicts(st, workflow.ConflictsRequest{Selector: c.selector(), All: c.All})
+}
+
+func (c *conflictsCmd) action() action { return inProject(c.run, showConflicts) }
+
+func showConflicts(out *screen.Screen, r *workflow.Forecast) {
+	if len(r.Conflicts) == 0 {
+		out.Line("No conflict is in sight.")
+		return
+	}
+	next := ""
+	for _, c := range r.Conflicts {
+		first := c.Work[0]
+		out.Line("%s of %s conflicts with %s", screen.Bold.Of(first.WP), first.Mission, screen.Bold.Of(c.Other(first)))
+		for _, path := range c.Paths {
+			out.Line("  %s", path)
+		}
+		if len(c.Work) == 1 && next == "" {
+			next = text.Command("git", "kitty", "catch-up", string(first.WP), "--mission", first.Mission)
+		}
+	}
+	if next == "" {
+		out.Line("Whichever lands second will have to catch up.")
+	}
+	out.Next(next)
+}

@@ -1,0 +1,95 @@
+package merging
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
+	"github.com/git-kitty/git-kitty/pkg/internal/shell"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+)
+
+// Lay puts a result that has conflicts into a clean worktree, as an ordinary merge of a commit.
+// If each of them has a command, those are run, and the result is brought up to date:
+// it may then have no conflict left, and its tree is what is staged.
+func (m *Merger) Lay(ctx context.Context, w *git.Worktree, r *Result, merging git.OID, message string) error {
+	if err := w.LeaveMerge(r.Draft, merging, message); err != nil {
+		return err
+	}
+	commands, err := m.Commands(w, r.Paths())
+	if err != nil {
+		return err
+	}
+	for path, stages := range r.Conflicts {
+		// A command reads other files, so it is of no use while those have markers.
+		if commands[path] == "" || !(File{Stages: stages}).isOnBothSides() {
+			return nil
+		}
+	}
+	if err := w.ShowOurs(r.Paths()); err != nil {
+		return err
+	}
+	for _, path := range r.Paths() {
+		written, err := m.writeAgain(ctx, w, path, commands[path])
+		if err != nil {
+			return err
+		}
+		if !written {
+			return w.ShowConflicts(r.Paths())
+		}
+		if err := w.Stage([]string{path}); err != nil {
+			return err
+		}
+		delete(r.Conflicts, path)
+		r.Automatic = append(r.Automatic, record.RuledFile{Path: path, Rule: resolve.Command})
+	}
+	r.Tree, err = w.IndexTree()
+	return err
+}
+
+// Commands returns the command that writes each of the paths again, for those that have one.
+func (m *Merger) Commands(w *git.Worktree, paths []string) (map[string]string, error) {
+	if err := m.ReadAttributes(w, paths...); err != nil {
+		return nil, err
+	}
+	commands := map[string]string{}
+	for _, path := range paths {
+		rule, err := m.RuleOf(w, path)
+		if err != nil {
+			return nil, err
+		}
+		if rule.Method == resolve.Command {
+			commands[path] = rule.Command
+		}
+	}
+	return commands, nil
+}
+
+// writeAgain runs a file's command, and warns if that fails.
+func (m *Merger) writeAgain(ctx context.Context, w *git.Worktree, path, line string) (written bool, _ error) {
+	s := m.mission.Store()
+	policy, err := s.Policy(m.mission.Plan.Target)
+	if err != nil {
+		return false, err
+	}
+	s.Progress("running " + line)
+	command := shell.Command{
+		Line:       line,
+		Dir:        w.Path,
+		Env:        append(git.Environ(), "KITTY_PATH="+path),
+		Limit:      policy.Merge.TestMinutes.Duration(),
+		OutputFile: s.OutputFile(m.mission.ID, "resolve-"+filepath.Base(w.Path)),
+	}
+	outcome, err := command.Run(ctx)
+	if err != nil {
+		return false, err
+	}
+	if outcome.Failure != "" {
+		s.Note(fault.Warn(fault.RuleFailed, "the command that writes %s again %s: %s\nThe file stays a conflict. For the output: %s",
+			path, outcome.Failure, line, text.Command("cat", command.OutputFile)))
+	}
+	return outcome.Failure == "", nil
+}

@@ -1,0 +1,60 @@
+// Package settings holds the keys of the config that project.Config's sections lack.
+// Those sections have anonymous types, so a new field in one would break a program that spells it.
+package settings
+
+import (
+	"fmt"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
+	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
+	"github.com/git-kitty/git-kitty/pkg/ownership"
+)
+
+// Extra is read from the same file as project.Config, and shares its sections.
+type Extra struct {
+	Merge Merge `yaml:"merge" json:"merge,omitzero"`
+}
+
+// Merge is the section merge.
+type Merge struct {
+	Resolve Resolve `yaml:"resolve" json:"resolve,omitempty" jsonschema:"how the files that a pattern matches are merged: structure, union, text, or {command: LINE}"`
+}
+
+// Resolve is merge.resolve, a mapping from patterns to rules.
+type Resolve resolve.Rules
+
+// UnmarshalYAML implements yaml.Unmarshaler. It keeps the order of the keys.
+func (r *Resolve) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind != yaml.MappingNode {
+		return fmt.Errorf("line %d: merge.resolve takes a line for each pattern, such as CHANGELOG.md: union", n.Line)
+	}
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		rule, err := readRule(key.Value, yamldoc.Get(n, key.Value))
+		if err != nil {
+			return fmt.Errorf("line %d: in merge.resolve, %w", key.Line, err)
+		}
+		*r = append(*r, rule)
+	}
+	return nil
+}
+
+func readRule(pattern string, value *yaml.Node) (resolve.Rule, error) {
+	if _, err := ownership.Parse(pattern); err != nil {
+		return resolve.Rule{}, fmt.Errorf("the pattern %q %w", pattern, err)
+	}
+	rule := resolve.Rule{Pattern: ownership.Clean(pattern), Command: yamldoc.Text(value, "command")}
+	if rule.Command != "" {
+		rule.Method = resolve.Command
+		return rule, nil
+	}
+	rule.Method = resolve.Method(strings.ToLower(strings.TrimSpace(value.Value)))
+	switch rule.Method {
+	case resolve.Structure, resolve.Union, resolve.Text:
+		return rule, nil
+	}
+	return rule, fmt.Errorf("the rule of %s must be structure, union, text, or {command: LINE}", pattern)
+}

@@ -1,0 +1,127 @@
+package workspace
+
+import (
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/store"
+)
+
+// fold merges commits one after another, and keeps track of what it holds
+// without asking git about commits that may exist only in memory.
+type fold struct {
+	repo  *git.Repo
+	rules *merging.Merger
+	// result is a commit of held if exact, and otherwise a tree.
+	result git.OID
+	exact  bool
+	// held is the commits that are merged in, without those that another contains.
+	held []git.OID
+	// contested is the paths on which those conflict. The result has the earlier one's version.
+	contested []string
+}
+
+func newFold(m *store.Mission, start git.OID) *fold {
+	return &fold{repo: m.Store().Repo, rules: merging.New(m), result: start, exact: true, held: []git.OID{start}}
+}
+
+// foldAll merges inputs, of which there is at least one.
+func foldAll(m *store.Mission, all []input) (*fold, error) {
+	f := newFold(m, all[0].commit)
+	for _, in := range all[1:] {
+		covered, err := f.covers(in)
+		if err != nil {
+			return nil, err
+		}
+		if covered {
+			continue
+		}
+		if err := f.add(in); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// has reports whether a commit is merged in already.
+func (f *fold) has(commit git.OID) (bool, error) { return anyContains(f.repo, f.held, commit) }
+
+// covers reports whether an input's change is merged in, by its own commits or as it landed.
+func (f *fold) covers(in input) (bool, error) {
+	if has, err := f.has(in.landed); has || err != nil {
+		return has, err
+	}
+	has, err := f.has(in.commit)
+	if err != nil || !has || !in.undone {
+		return has, err
+	}
+	change, err := history.Between(f.repo, in.base, in.commit)
+	if err != nil {
+		return false, err
+	}
+	files, err := change.In(f.result)
+	return files.Missing == 0, err
+}
+
+// baseOf returns the base on which an input's change is applied.
+func (f *fold) baseOf(in input) (git.OID, error) {
+	if in.base != "" {
+		return in.base, nil
+	}
+	var best git.OID
+	for _, held := range f.held {
+		bases, err := f.repo.MergeBases(held, in.commit)
+		if err != nil {
+			return "", err
+		}
+		for _, base := range bases {
+			if newer, err := f.repo.Contains(base, best); err != nil {
+				return "", err
+			} else if newer || best == "" {
+				best = base
+			}
+		}
+	}
+	return best, nil
+}
+
+// add merges an input in, three-way on its own base, because ancestry misleads
+// once something that it built on has landed by a squash.
+func (f *fold) add(in input) error {
+	base, err := f.baseOf(in)
+	if err != nil {
+		return err
+	}
+	var others []git.OID
+	for _, held := range f.held {
+		within, err := f.repo.Contains(in.commit, held)
+		if err != nil {
+			return err
+		}
+		if !within {
+			others = append(others, held)
+		}
+	}
+	f.exact = len(others) == 0
+	f.held = append(others, in.commit)
+	if f.exact {
+		f.result = in.commit
+		return nil
+	}
+	merged, err := f.rules.Merge(git.Sides{Base: base, Ours: f.result, Theirs: in.commit})
+	if err != nil {
+		return err
+	}
+	f.contested = append(f.contested, merged.Paths()...)
+	f.result, err = f.rules.Plain(merged)
+	return err
+}
+
+func anyContains(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {
+	for _, tip := range tips {
+		if in, err := repo.Contains(tip, commit); in || err != nil {
+			return in, err
+		}
+	}
+	return false, nil
+}
