@@ -107,8 +107,9 @@ type Mission struct {
 }
 
 // Draft creates a mission and writes its work packages. Each is given as its
-// code, then any of: a pattern that it owns, <WP01 for a dependency, +T001 for
-// a subtask and @FR-001 for a requirement. WP01 alone owns src/wp01/**.
+// code, then any of: a pattern that it owns, ~a.go for one that it shares, <WP01
+// for a dependency, +T001 for a subtask and @FR-001 for a requirement. Without
+// any pattern, WP01 owns src/wp01/**.
 func (r Repo) Draft(name string, wps ...string) Mission {
 	created := r.Must("mission", "create", name)
 	m := Mission{r, created.Get("mission_slug"), created.Get("mission_id")}
@@ -128,8 +129,8 @@ func (r Repo) Mission(name string, wps ...string) Mission {
 // WriteWP writes the file of a work package that is given as for Draft.
 func (m Mission) WriteWP(spec string) {
 	words := strings.Fields(spec)
-	lists := map[string][]string{"<": {}, "+": {}, "@": {}}
-	var owned []string
+	lists := map[string][]string{"<": {}, "+": {}, "@": {}, "~": {}}
+	owned := []string{}
 	for _, word := range words[1:] {
 		if list, marked := lists[word[:1]]; marked {
 			lists[word[:1]] = append(list, word[1:])
@@ -137,16 +138,20 @@ func (m Mission) WriteWP(spec string) {
 			owned = append(owned, word)
 		}
 	}
-	if owned == nil {
+	if len(owned)+len(lists["~"]) == 0 {
 		owned = []string{"src/" + strings.ToLower(words[0]) + "/**"}
 	}
 	flow := func(list []string) []byte {
 		data, _ := json.Marshal(list)
 		return data
 	}
+	files := fmt.Sprintf("owned_files: %s\n", flow(owned))
+	if len(lists["~"]) > 0 {
+		files += fmt.Sprintf("shared_files: %s\n", flow(lists["~"]))
+	}
 	m.Write(filepath.Join(m.Folder(), "tasks", words[0]+".md"), fmt.Sprintf(
-		"---\nwork_package_id: %s\ntitle: Part %s\ndependencies: %s\nowned_files: %s\nsubtasks: %s\nrequirement_refs: %s\n---\nBuild part %[2]s.\n",
-		words[0], words[0][2:], flow(lists["<"]), flow(owned), flow(lists["+"]), flow(lists["@"])))
+		"---\nwork_package_id: %s\ntitle: Part %s\ndependencies: %s\n%ssubtasks: %s\nrequirement_refs: %s\n---\nBuild part %[2]s.\n",
+		words[0], words[0][2:], flow(lists["<"]), files, flow(lists["+"]), flow(lists["@"])))
 }
 
 // Folder returns the mission's folder, relative to the checkout.
