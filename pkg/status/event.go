@@ -49,6 +49,8 @@ type Event struct {
 	Voids []string `json:"voids,omitempty"`
 	// NewLane, if set, is the lane that the work has from now on, whatever the plan says.
 	NewLane string `json:"new_lane_id,omitempty"`
+	// OldLane is the lane that it leaves, if it has commits there.
+	OldLane string `json:"old_lane_id,omitempty"`
 
 	Label string `json:"kind,omitempty"`
 	Delta *Delta `json:"delta,omitempty"`

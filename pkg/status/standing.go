@@ -48,6 +48,8 @@ type Standing struct {
 	Grants []Delta `json:"grants,omitempty"`
 	// Lane is the one that the work has moved to from the plan's, if it has.
 	Lane string `json:"lane_id,omitempty"`
+	// OldLanes is those that it has moved out of, leaving its commits on their branches.
+	OldLanes []string `json:"old_lane_ids,omitempty"`
 
 	// RolledBack and AgentAnnotated carry two of Spec Kitty's rules from one event to the next.
 	RolledBack     bool `json:"rolled_back,omitempty"`
@@ -106,6 +108,9 @@ func (s *Standing) transition(e *Event) {
 	}
 	if laneName.MatchString(e.NewLane) {
 		s.Lane = e.NewLane
+	}
+	if e.OldLane != "" {
+		s.OldLanes = append(s.OldLanes, e.OldLane)
 	}
 	s.claim(e)
 	s.review(e)

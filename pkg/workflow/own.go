@@ -109,22 +109,27 @@ func changeFiles(s *store.Store, req OwnRequest, apply func(*filesChange) error)
 	return r, warnOfOtherMissions(s, m.ID, []plan.Holding{c.gained}, c.tree.IsFile)
 }
 
-// takeNew checks the request's patterns for a work package, and keeps those that are not among the ones it has.
-func (c *filesChange) takeNew(wp *plan.WP, has []string) error {
+// takeNew checks the request's patterns for a work package, and keeps those that do not hold already.
+func (c *filesChange) takeNew(wp *plan.WP, holds func(pattern string) bool) error {
 	for _, typed := range c.req.Patterns {
 		if problem := plan.CheckPattern(wp, typed); problem != nil {
 			return problem.Try("git kitty help own")
 		}
 		pattern := ownership.Clean(typed)
-		if !slices.Contains(has, pattern) && !slices.Contains(c.added, pattern) {
+		if !holds(pattern) && !slices.Contains(c.added, pattern) {
 			c.added = append(c.added, pattern)
 		}
 	}
 	return nil
 }
 
+func (c *filesChange) rightsOf(wp *plan.WP) rights.List {
+	return rights.Of(wp.Owned, wp.Shared, c.tx.Of(wp).Grants)
+}
+
 func (c *filesChange) own() error {
-	if err := c.takeNew(c.wp, c.wp.Patterns(c.tx.Board)); err != nil {
+	isOwned := func(pattern string) bool { return c.rightsOf(c.wp).Lists(rights.Own, pattern, c.tree.IsFile) }
+	if err := c.takeNew(c.wp, isOwned); err != nil {
 		return err
 	}
 	c.gained = plan.Hold(c.wp, c.added, c.common)
@@ -136,7 +141,8 @@ func (c *filesChange) share() error {
 	if c.wp.IsPlanning() {
 		return refuse(fault.OwnedFilesInvalid, c.wp, "%s", plan.PlanningCannotShare(c.wp)).Try("git kitty help own")
 	}
-	if err := c.takeNew(c.wp, c.wp.SharedPatterns(c.tx.Board)); err != nil {
+	isShared := func(pattern string) bool { return c.rightsOf(c.wp).Lists(rights.Share, pattern, c.tree.IsFile) }
+	if err := c.takeNew(c.wp, isShared); err != nil {
 		return err
 	}
 	c.gained = plan.HoldShared(c.wp, c.added, c.common)
@@ -149,10 +155,12 @@ func (c *filesChange) give(to string) error {
 	if err != nil {
 		return err
 	}
-	givenAlready := slices.DeleteFunc(c.wp.GivenPatterns(c.tx.Board), func(pattern string) bool {
-		return !slices.Contains(receiver.Patterns(c.tx.Board), pattern)
-	})
-	if err := c.takeNew(receiver, givenAlready); err != nil {
+	isGiven := func(pattern string) bool {
+		hasLeft := c.rightsOf(c.wp).Lists(rights.None, pattern, c.tree.IsFile)
+		hasArrived := c.rightsOf(receiver).Lists(rights.Own, pattern, c.tree.IsFile)
+		return hasLeft && hasArrived
+	}
+	if err := c.takeNew(receiver, isGiven); err != nil {
 		return err
 	}
 	if err := c.requireOwned(receiver); err != nil {
@@ -190,7 +198,7 @@ func (c *filesChange) findReceiver(typed string) (*plan.WP, error) {
 }
 
 func (c *filesChange) requireOwned(receiver *plan.WP) error {
-	has := rights.Of(c.wp.Owned, c.wp.Shared, c.tx.Of(c.wp).Grants)
+	has := c.rightsOf(c.wp)
 	for _, pattern := range ownership.NewManifest(c.added...) {
 		if has.Has(rights.Own, pattern, c.tree.IsFile) {
 			continue

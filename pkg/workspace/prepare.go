@@ -127,7 +127,8 @@ func (l *lane) startingPoint() (git.OID, error) {
 	}
 	before := lanes.Predecessors(l.m, l.wp)
 	canceled := slices.ContainsFunc(l.m.Plan.InLane(l.wp.Lane), func(mate *plan.WP) bool { return l.m.Of(mate).State == status.Canceled })
-	if len(before) == 0 && !canceled {
+	hasLeftovers := canceled || len(lanes.MovedOut(l.m, l.wp.Lane)) > 0
+	if len(before) == 0 && !hasLeftovers {
 		return l.Tip, nil
 	}
 	if len(before) > 0 {
@@ -136,7 +137,7 @@ func (l *lane) startingPoint() (git.OID, error) {
 		if covered, err := l.s.Repo.Contains(git.OID(approval.Commit), l.Tip); covered || err != nil {
 			return l.m.Tip, cmp.Or(err, l.RequireClean())
 		}
-		if l.m.Of(last).State == status.Approved && !canceled {
+		if l.m.Of(last).State == status.Approved && !hasLeftovers {
 			return "", Stale(l.m, last, l.Tip, git.OID(approval.Commit))
 		}
 	}

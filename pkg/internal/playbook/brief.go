@@ -26,7 +26,8 @@ type Brief struct {
 	Request string
 	// Rules are the charter's.
 	Rules []string
-	// BusyFiles names the files that recent commits have changed most. It reads history, so only a prompt that uses it pays.
+	// BusyFiles names the files that recent commits have changed most. It reads history, so only a prompt
+	// that uses it pays. It is nil where there is no mission.
 	BusyFiles func() []string
 	// WP is set for implement and review.
 	WP *Work

@@ -88,6 +88,14 @@ func (l List) Has(right Right, pattern ownership.Pattern, isFile IsFile) bool {
 	return right == None
 }
 
+// Lists reports whether an entry gives this right to this very pattern, and no later one takes any of that back.
+func (l List) Lists(right Right, pattern string, isFile IsFile) bool {
+	return slices.ContainsFunc(l, func(entry Entry) bool {
+		isThatEntry := entry.Right == right && entry.Pattern.String() == pattern
+		return isThatEntry && l.Has(right, entry.Pattern, isFile)
+	})
+}
+
 // Patterns returns those that give a right, without any that a later entry has wholly replaced.
 func (l List) Patterns(right Right) []string {
 	var patterns []string

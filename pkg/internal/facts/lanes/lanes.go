@@ -91,7 +91,23 @@ func Successor(m *store.Mission, wp *plan.WP) *plan.WP {
 			return mate
 		}
 	}
+	for _, former := range MovedOut(m, wp.Lane) {
+		if startedBefore(m, wp, former) {
+			return former
+		}
+	}
 	return nil
+}
+
+// MovedOut returns the work that was reopened in another lane, and left its commits on this one's branch.
+func MovedOut(m *store.Mission, lane plan.Lane) []*plan.WP {
+	var moved []*plan.WP
+	for _, wp := range m.Plan.WPs {
+		if slices.Contains(m.Of(wp).OldLanes, string(lane)) {
+			moved = append(moved, wp)
+		}
+	}
+	return moved
 }
 
 // MayBuildOn reports whether one work package's commits may rightly hold another's.
@@ -116,7 +132,8 @@ func Free(m *store.Mission, wp *plan.WP) (plan.Lane, error) {
 		}
 		// A command that was killed may have made the branch already.
 		hasOtherWork := tip != "" && string(tip) != m.Of(wp).Reviewed().Commit
-		if !hasOtherWork && len(m.Plan.InLane(lane)) == 0 {
+		wasUsed := len(m.Plan.InLane(lane)) > 0 || len(MovedOut(m, lane)) > 0
+		if !hasOtherWork && !wasUsed {
 			return lane, nil
 		}
 		lane = plan.Lane(first + "-" + strconv.Itoa(n))

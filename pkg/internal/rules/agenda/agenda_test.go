@@ -30,7 +30,7 @@ func TestAgenda(t *testing.T) {
 		want   string
 	}{
 		{name: "reviews come before new work", board: "planned, for_review", who: a2, want: "review WP02, start WP01"},
-		{name: "what unblocks most starts first", board: "planned, planned, planned <WP02", who: a2, want: "start WP02, start WP01"},
+		{name: "the longest chain starts first", board: "planned, planned, planned <WP02", who: a2, want: "start WP02, start WP01"},
 		{name: "one's own work comes first", board: "for_review, in_progress", who: a1, want: "hand_in WP02, review WP01"},
 		{name: "a claim that was cut short", board: "planned, claimed", who: a1, want: "resume WP02, start WP01"},
 		{name: "a review in hand", board: "planned, in_review", who: r1, want: "approve WP02, start WP01"},

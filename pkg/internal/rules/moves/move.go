@@ -209,6 +209,7 @@ func (d *decider) reopening(e status.Event) status.Event {
 	if later == nil || d.st.Reviewed().Commit == "" {
 		return e
 	}
+	e.OldLane = string(d.wp.Lane)
 	e.NewLane = string(d.facts.FreeLane)
 	d.warn(fault.LaneChanged, "%s has continued %s, so %s moves to %s, at its approved commit; it has a new workspace there", later.Code, d.wp.Lane, d.wp.Code, e.NewLane)
 	return e

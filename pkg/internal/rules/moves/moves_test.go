@@ -12,7 +12,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/rulestest"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -127,7 +126,6 @@ func TestReviews(t *testing.T) {
 
 		{name: "rejected", board: "for_review", req: do(Reject, r1), want: "in_review in_progress"},
 		{name: "rejected without a note", board: "for_review", req: Request{Verb: Reject, Actor: r1}, want: "USAGE"},
-		{name: "rejected under later work", board: "approved", req: do(Reject, r1), facts: Facts{Successor: &plan.WP{}}, want: "ILLEGAL_TRANSITION"},
 
 		{name: "done once landed", board: "approved", req: to(status.Done, r1), facts: Facts{Landing: landing.Verdict{State: landing.Landed}}, want: "done"},
 		{name: "not while git cannot tell", board: "approved", req: to(status.Done, r1), facts: Facts{Landing: landing.Verdict{State: landing.Unclear}}, want: "NOT_MERGED"},
