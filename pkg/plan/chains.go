@@ -44,7 +44,7 @@ func (p *Plan) assignLanes(l *layout, previous *Plan, b *status.Board) {
 		}
 	}
 	for _, wp := range unplaced {
-		chains = l.place(chains, wp, former[wp.ID])
+		chains = l.place(chains, wp, former)
 	}
 	p.nameChains(chains, former)
 }
@@ -59,10 +59,11 @@ func keepIn(chains []*chain, lane Lane, wp *WP) []*chain {
 }
 
 // place adds a work package to a chain that it can continue, for choice the lane that it had, or else to a new one.
-func (l *layout) place(chains []*chain, wp *WP, former Lane) []*chain {
+func (l *layout) place(chains []*chain, wp *WP, former map[status.ID]Lane) []*chain {
 	var chosen *chain
+	had := former[wp.ID]
 	for _, c := range chains {
-		isFormer := former != "" && c.lane == former
+		isFormer := had != "" && former[c.members[0].ID] == had
 		if (chosen == nil || isFormer) && l.continues(c, wp) {
 			chosen = c
 		}
