@@ -145,12 +145,10 @@ func (l *lane) startingPoint() (git.OID, error) {
 	if landed, err := l.s.Repo.Contains(l.m.Tip, l.Tip); landed || err != nil {
 		return l.m.Tip, cmp.Or(err, l.RequireClean())
 	}
-	if l.holdsOnlyApprovedWork() {
-		return l.m.Tip, l.RequireClean()
-	}
 	before := lanes.Predecessors(l.m, l.wp)
 	canceled := slices.ContainsFunc(l.m.Plan.InLane(l.wp.Lane), func(mate *plan.WP) bool { return l.m.Of(mate).State == status.Canceled })
-	if len(before) == 0 && !canceled {
+	hasLeftovers := canceled || len(lanes.MovedOut(l.m, l.wp.Lane)) > 0
+	if len(before) == 0 && !hasLeftovers {
 		return l.Tip, nil
 	}
 	if len(before) > 0 {
@@ -159,7 +157,7 @@ func (l *lane) startingPoint() (git.OID, error) {
 		if covered, err := l.s.Repo.Contains(git.OID(approval.Commit), l.Tip); covered || err != nil {
 			return l.m.Tip, cmp.Or(err, l.RequireClean())
 		}
-		if l.m.Of(last).State == status.Approved && !canceled {
+		if l.m.Of(last).State == status.Approved && !hasLeftovers {
 			return "", Stale(l.m, last, l.Tip, git.OID(approval.Commit))
 		}
 	}
@@ -169,15 +167,6 @@ func (l *lane) startingPoint() (git.OID, error) {
 // Stale is the error for a lane whose tip is not the commit that was reviewed.
 func Stale(m *store.Mission, wp *plan.WP, tip, reviewed git.OID) error {
 	return moves.Stale(wp.Code, string(tip), string(reviewed)).Try(m.Command("review", string(wp.Code)))
-}
-
-// holdsOnlyApprovedWork reports whether the lane is where work left it that has since moved to a lane of its own.
-func (l *lane) holdsOnlyApprovedWork() bool {
-	return slices.ContainsFunc(l.m.Plan.WPs, func(other *plan.WP) bool {
-		st := l.m.Of(other)
-		wasApprovedHere := st.StandsFor(string(l.Tip)) || slices.ContainsFunc(st.Superseded, func(r status.Revision) bool { return r.Commit == string(l.Tip) })
-		return st.Lane != "" && other.Lane != l.wp.Lane && wasApprovedHere
-	})
 }
 
 // unfinishedMerge fails if the lane's worktree is in the middle of a merge.
