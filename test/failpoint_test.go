@@ -14,6 +14,12 @@ import (
 // each it calls check, with where the command stopped.
 func atEachFailpoint(t *testing.T, r sandbox.Repo, args []string, check func(where string, stopped sandbox.Reply)) {
 	t.Helper()
+	atEachFailpointUntil(t, r, args, 0, check)
+}
+
+// atEachFailpointUntil is atEachFailpoint for a command that ends with the given exit code.
+func atEachFailpointUntil(t *testing.T, r sandbox.Repo, args []string, exit int, check func(where string, stopped sandbox.Reply)) {
+	t.Helper()
 	start := r.Copy(r.Dir + ".start")
 	attempt := func(variable string, n int) sandbox.Reply {
 		r.OK(os.RemoveAll(r.Dir))
@@ -24,7 +30,7 @@ func atEachFailpoint(t *testing.T, r sandbox.Repo, args []string, check func(whe
 	for {
 		stopped := attempt("KITTY_KILL_AT", len(points)+1)
 		if stopped.Exit != -1 {
-			equal(t, "the exit code of a run that is not stopped", stopped.Exit, 0)
+			equal(t, "the exit code of a run that is not stopped", stopped.Exit, exit)
 			break
 		}
 		where, _, _ := strings.Cut(strings.TrimPrefix(stopped.Stderr, "killed at "), "\n")

@@ -32,8 +32,16 @@ func showOrigin(out *screen.Screen, o *merge.Origin) {
 	if o.ResolvedBy != "" {
 		resolution = "a conflict, by " + string(o.ResolvedBy) + ", without review"
 	}
+	sharing := ""
+	if o.Shared {
+		sharing = "with other work packages"
+	}
+	rule := ""
+	if o.MergedByRule != "" {
+		rule = "automatically, by " + o.MergedByRule
+	}
 	showFields(out, "mission", o.MissionName+" ("+o.Mission+")", "commit", o.Commit.Short()+" "+o.Subject, "author", o.Author,
-		"agent", text.List(o.Agents), "approved", approval, "resolved", resolution, "landed", git.OID(o.LandedCommit).Short())
+		"agent", text.List(o.Agents), "approved", approval, "shared", sharing, "merged", rule, "resolved", resolution, "landed", git.OID(o.LandedCommit).Short())
 	for _, r := range o.Requirements {
 		showFields(out, r.ID, text.Line(r.Text)+" ")
 	}

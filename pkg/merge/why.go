@@ -48,6 +48,9 @@ type Origin struct {
 	// line that was written then, so for such a line the approval is left empty.
 	ResolvedBy   status.Actor `json:"resolved_by"`
 	LandedCommit string       `json:"landed_commit"`
+	// Shared is set if the work package shared the file, and MergedByRule if a rule put its part together with others'.
+	Shared       bool   `json:"shared"`
+	MergedByRule string `json:"merged_by_rule" jsonschema:"structure, union or command"`
 	fault.Notes
 }
 
@@ -121,6 +124,8 @@ func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin
 	st := m.Of(wp)
 	o.Mission, o.MissionName, o.WP, o.Title, o.State, o.Agents = m.Slug, m.Plan.Name, wp.Code, wp.Title, st.State, st.Authors
 	o.credit(m, wp, commit)
+	o.Shared = m.Plan.Scope(wp, m.Board, nil).Shares(o.Path)
+	o.MergedByRule = ruleThatMerged(m, wp, o.Path)
 	o.LandedCommit = cmp.Or(st.Landing, &status.Revision{}).Commit
 	spec, _ := m.Folder.Read(plan.SpecFile) // without it, the requirements have only their ids
 	o.Requirements = wp.Demands(spec)

@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -82,7 +84,7 @@ func (w *worker) failure(who string, o shell.Outcome) error {
 
 func (w *worker) implement(last Job) error {
 	w.actAs(w.implementer)
-	started, err := workflow.Implement(w.ctx, w.s, workflow.ImplementRequest{Subject: w.sub, NotBulkEdit: w.NotBulkEdit})
+	started, err := w.start()
 	if err != nil {
 		return err
 	}
@@ -110,6 +112,37 @@ func (w *worker) implement(last Job) error {
 	}
 	w.Outcome = handedIn
 	return nil
+}
+
+// start prepares the workspace. The implementer is given each conflict that this meets, once.
+func (w *worker) start() (*workflow.Started, error) {
+	var given []git.OID
+	for {
+		started, err := workflow.Implement(w.ctx, w.s, workflow.ImplementRequest{Subject: w.sub, NotBulkEdit: w.NotBulkEdit})
+		if !fault.Is(err, fault.MergeConflict) {
+			return started, err
+		}
+		conflict := fault.From(err)
+		m, wp, err := w.sub.FindWP(w.s)
+		if err != nil {
+			return nil, err
+		}
+		branch, err := lanes.BranchOf(m, wp)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(given, branch.Tip) { // it has committed no resolution
+			return nil, conflict
+		}
+		given = append(given, branch.Tip)
+		outcome, _, _, err := w.call(w.Implementer, conflict.Workspace, binding.For(m, wp).Token, conflict.Prompt, "")
+		if err != nil {
+			return nil, err
+		}
+		if outcome.Failure != "" {
+			return nil, w.failure("implementer", outcome)
+		}
+	}
 }
 
 // handIn takes the implementer at its word that the work is finished: it commits what was left, and marks the subtasks.

@@ -216,6 +216,9 @@ func (t *intake) lay(result *merging.Result, in input, message string) error {
 	} else if err != nil {
 		return err
 	}
+	if err := t.requireRoom(result.Tree); err != nil { // for the ignored files
+		return err
+	}
 	if err := t.advance(); err != nil {
 		return err
 	}
@@ -249,7 +252,7 @@ func (t *intake) putOnRecord() error {
 
 // advance moves the lane to the head.
 func (t *intake) advance() error {
-	if err := t.requireRoom(); err != nil {
+	if err := t.requireRoom(t.head); err != nil {
 		return err
 	}
 	if err := t.putOnRecord(); err != nil {
@@ -258,12 +261,12 @@ func (t *intake) advance() error {
 	return t.checkOut(t.head)
 }
 
-// requireRoom fails, before anything is on the record, if uncommitted work is in the way of the head.
-func (t *intake) requireRoom() error {
+// requireRoom fails, before anything is on the record, if uncommitted work is in the way of a tree.
+func (t *intake) requireRoom(tree git.OID) error {
 	if t.theirs {
 		return notOurs(t.Worktree)
 	}
-	if t.Worktree == nil || !t.Worktree.Populated() || t.Tip == t.head {
+	if t.Worktree == nil || !t.Worktree.Populated() || t.Tip == tree {
 		return nil
 	}
 	isAhead, err := t.s.Repo.Contains(t.head, t.Tip)
@@ -273,7 +276,7 @@ func (t *intake) requireRoom() error {
 	if err := t.Worktree.Recover(); err != nil {
 		return err
 	}
-	if paths := collisions(t.s, t.Worktree, t.Tip, t.head); len(paths) > 0 {
+	if paths := collisions(t.s, t.Worktree, t.Tip, tree); len(paths) > 0 {
 		return t.DirtyError(paths)
 	}
 	return nil
