@@ -1,5 +1,6 @@
 // Command bench times whole processes of git kitty, each beside a baseline of
-// plain git from the same run, and prints the medians as Markdown.
+// plain git from the same run, and prints the medians as Markdown. Some work
+// has a limit in place of a baseline, and the command fails if one is missed.
 package main
 
 import (
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/git-kitty/git-kitty/test/sandbox"
 )
@@ -20,19 +22,32 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
+	replayed, err := histories(os.Getenv(replayVariable))
+	if err != nil {
+		log.Fatal(err)
+	}
 	names := regexp.MustCompile(*only)
-	run := func(name string, measure func(sandbox.Repo) []row) {
+	inRepo := func(name string, measure func(sandbox.Repo)) {
 		if !names.MatchString(name) {
 			return
 		}
 		r := newRepo(*bin)
-		fmt.Printf("\n### %s\n\n", name)
-		printTable(measure(r))
+		measure(r)
 		if *keep {
 			log.Println("kept", r.Dir)
 		} else {
 			r.OK(os.RemoveAll(filepath.Dir(r.Dir)))
 		}
+	}
+	run := func(name string, measure func(sandbox.Repo) []row) {
+		inRepo(name, func(r sandbox.Repo) {
+			fmt.Printf("\n### %s\n\n", name)
+			printTable(measure(r))
+		})
+	}
+	var bounds []bound
+	judge := func(name string, measure func(sandbox.Repo) bound) {
+		inRepo(name, func(r sandbox.Repo) { bounds = append(bounds, measure(r)) })
 	}
 	if os.Getenv(sandbox.CorpusVariable) != "" {
 		run("corpus", func(r sandbox.Repo) []row { return suite(r.Corpus("spec-kitty-3.2"), shape{wps: 20, merges: 3}) })
@@ -42,6 +57,20 @@ func main() {
 	}
 	run("pull", pull)
 	run("upgrade", upgrade)
+	judge("chain", longChain)
+	for _, history := range replayed {
+		for _, w := range ways {
+			name := "replay " + filepath.Base(history) + " " + w.name
+			judge(name, func(r sandbox.Repo) bound { return replay(r, history, w) })
+		}
+	}
+	if len(bounds) > 0 {
+		fmt.Print("\n### limits\n\n")
+		printBounds(bounds)
+	}
+	if slices.ContainsFunc(bounds, func(b bound) bool { return !b.isMet }) {
+		log.Fatal("a limit was missed")
+	}
 }
 
 func newRepo(bin string) sandbox.Repo {
