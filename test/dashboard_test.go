@@ -102,6 +102,27 @@ func TestDashboardShowsEverythingAsText(t *testing.T) {
 	equal(t, "nothing changed", m.Everything() == before, true)
 }
 
+func TestDashboardShowsWhoSharesWhat(t *testing.T) {
+	t.Parallel()
+	m := newSandbox(t).Project().Mission("m", "WP01 a/** NEWS", "WP02 ~NEWS <WP01", "WP03 ~NEWS <WP01", "WP04 ~NEWS <WP01")
+	m.Must("move", "WP04", "--to", "canceled")
+	m.Must("own", "share", "a/routes", "--wp", "WP01")
+	home := serve(t, m.Repo) + "/missions/" + m.Slug + "/"
+	tag := regexp.MustCompile(`<[^>]*>`)
+	for page, want := range map[string]string{
+		"owners":               "./ NEWS WP01 shared by WP02 WP03 a/ a/** WP01 a/routes shared by WP01",
+		"owners?path=NEWS":     "WP01 Shared by WP02 WP03 ./",
+		"owners?path=a/routes": "Shared by WP01 ./",
+		"work/WP01/":           "Owns a/** NEWS Shares a/routes",
+	} {
+		_, body := fetch(t, http.MethodGet, home+page)
+		words := strings.Join(strings.Fields(tag.ReplaceAllString(body, " ")), " ")
+		if !strings.Contains(words, want) {
+			t.Errorf("%s lacks %q: %s", page, want, words)
+		}
+	}
+}
+
 func TestDashboardServesNothingElse(t *testing.T) {
 	t.Parallel()
 	m := busyMission(t)

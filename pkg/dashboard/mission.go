@@ -37,14 +37,22 @@ type ownershipMap struct {
 // area is a folder at the top of the repository, with the patterns inside it.
 type area struct {
 	Name   string
-	Claims []claim
+	Claims []*claim
 }
 
+// claim is a pattern, with the work that owns it in turn and the work that shares it.
 type claim struct {
 	Pattern string
 	Owners  []workflow.Card
-	// Shared is set if they share the pattern, and do not own it in turn.
-	Shared bool
+	Sharers []workflow.Card
+}
+
+func (c *claim) area() string {
+	folder, _, isInFolder := strings.Cut(c.Pattern, "/")
+	if !isInFolder {
+		return "./"
+	}
+	return folder + "/"
 }
 
 func owners(p *page) (any, error) {
@@ -60,24 +68,41 @@ func owners(p *page) (any, error) {
 			m.Asked = &workflow.PathOwners{Path: path} // it is outside the repository
 		}
 	}
-	byPattern := map[string][]workflow.Card{}
-	for _, c := range p.Board.Cards {
-		for _, pattern := range slices.Concat(c.Owned, c.Shared) {
-			if c.State != status.Canceled {
-				byPattern[pattern] = append(byPattern[pattern], c)
-			}
-		}
-	}
-	top := func(pattern string) string { return cmp.Or(pattern[:strings.IndexByte(pattern, '/')+1], "./") }
-	for _, pattern := range slices.SortedFunc(maps.Keys(byPattern), func(a, b string) int { return cmp.Or(cmp.Compare(top(a), top(b)), cmp.Compare(a, b)) }) {
-		if len(m.Areas) == 0 || m.Areas[len(m.Areas)-1].Name != top(pattern) {
-			m.Areas = append(m.Areas, area{Name: top(pattern)})
+	for _, c := range claims(p.Board.Cards) {
+		if len(m.Areas) == 0 || m.Areas[len(m.Areas)-1].Name != c.area() {
+			m.Areas = append(m.Areas, area{Name: c.area()})
 		}
 		last := &m.Areas[len(m.Areas)-1]
-		isShared := slices.ContainsFunc(byPattern[pattern], func(c workflow.Card) bool { return slices.Contains(c.Shared, pattern) })
-		last.Claims = append(last.Claims, claim{Pattern: pattern, Owners: byPattern[pattern], Shared: isShared})
+		last.Claims = append(last.Claims, c)
 	}
 	return m, nil
+}
+
+// claims returns one for each pattern of the work that is not canceled, area by area.
+func claims(cards []workflow.Card) []*claim {
+	byPattern := map[string]*claim{}
+	claimOn := func(pattern string) *claim {
+		if byPattern[pattern] == nil {
+			byPattern[pattern] = &claim{Pattern: pattern}
+		}
+		return byPattern[pattern]
+	}
+	for _, card := range cards {
+		if card.State == status.Canceled {
+			continue
+		}
+		for _, pattern := range card.Owned {
+			c := claimOn(pattern)
+			c.Owners = append(c.Owners, card)
+		}
+		for _, pattern := range card.Shared {
+			c := claimOn(pattern)
+			c.Sharers = append(c.Sharers, card)
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPattern), func(a, b *claim) int {
+		return cmp.Or(cmp.Compare(a.area(), b.area()), cmp.Compare(a.Pattern, b.Pattern))
+	})
 }
 
 // timeline is the latest events, newest first.
