@@ -111,6 +111,7 @@ func (s *Standing) transition(e *Event) {
 	}
 	if e.OldLane != "" {
 		s.OldLanes = append(s.OldLanes, e.OldLane)
+		s.HandIn = s.Reviewed() // the new lane starts there, and a forced approval had no hand-in
 	}
 	s.claim(e)
 	s.review(e)

@@ -28,6 +28,8 @@ type Tx struct {
 	joins git.OID
 	// publish, if set, must take the ref's next commit before the ref does.
 	publish func(git.OID) error
+	// afterwards is what to do once the change is stored.
+	afterwards []func() error
 	// err is the first failure of a method that returns none; it fails the change.
 	err error
 }
@@ -65,13 +67,26 @@ func (s *Store) update(name Name, actor status.Actor, attempts int, change func(
 			err = tx.commit()
 		}
 		if err == nil {
-			return m, nil
+			return m, tx.finish()
 		}
 		if !errors.Is(err, git.ErrRaced) {
 			return nil, err
 		}
 	}
 	return nil, git.ErrRaced
+}
+
+// Afterwards adds a step that runs only once the change is stored, still under the
+// mission's lock. A kill may skip it, so a later command must be able to make up for it.
+func (tx *Tx) Afterwards(step func() error) { tx.afterwards = append(tx.afterwards, step) }
+
+func (tx *Tx) finish() error {
+	for _, step := range tx.afterwards {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Add completes an event that is about no work package, and adds it.

@@ -25,8 +25,8 @@ func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 		TieApprovals(tx)
 	}
 	for _, e := range decision.Events {
-		if err := openLane(tx.Mission, wp, plan.Lane(e.NewLane)); err != nil {
-			return err
+		if e.OldLane != "" {
+			tx.Afterwards(func() error { return openLane(tx.Mission, wp) })
 		}
 		if e.To != "" {
 			tx.Move(wp, e)
@@ -44,16 +44,15 @@ func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 	return nil
 }
 
-// openLane makes the branch of the lane that reviewed work is about to move to, if it is.
-func openLane(m *store.Mission, wp *plan.WP, lane plan.Lane) error {
-	repo, st := m.Store().Repo, m.Of(wp)
-	reviewed := git.OID(st.Reviewed().Commit)
-	if lane == "" || st.StartedAt == "" || !repo.Has(reviewed) {
+// openLane makes the branch of the lane that reopened work has moved to. Where that
+// does not happen, implement makes it, as it does for any branch that is missing.
+func openLane(m *store.Mission, wp *plan.WP) error {
+	repo := m.Store().Repo
+	reviewed := git.OID(m.Of(wp).Reviewed().Commit)
+	if !repo.Has(reviewed) {
 		return nil
 	}
-	branch := git.BranchRef(lanes.BranchName(m, lane))
-	repo.ClearRefLock(branch)
-	return repo.SetRef(branch, reviewed)
+	return repo.SetRef(git.BranchRef(lanes.BranchName(m, wp.Lane)), reviewed)
 }
 
 // MarkClaim notes that a work package's present claim is this clone's. Agents in

@@ -130,10 +130,8 @@ func Free(m *store.Mission, wp *plan.WP) (plan.Lane, error) {
 		if err != nil {
 			return "", err
 		}
-		// A command that was killed may have made the branch already.
-		hasOtherWork := tip != "" && string(tip) != m.Of(wp).Reviewed().Commit
 		wasUsed := len(m.Plan.InLane(lane)) > 0 || len(MovedOut(m, lane)) > 0
-		if !hasOtherWork && !wasUsed {
+		if tip == "" && !wasUsed {
 			return lane, nil
 		}
 		lane = plan.Lane(first + "-" + strconv.Itoa(n))
