@@ -92,11 +92,18 @@ func Successor(m *store.Mission, wp *plan.WP) *plan.WP {
 		}
 	}
 	for _, former := range MovedOut(m, wp.Lane) {
-		if startedBefore(m, wp, former) {
+		if cameAfter(m, former, wp) {
 			return former
 		}
 	}
 	return nil
+}
+
+func cameAfter(m *store.Mission, former, wp *plan.WP) bool {
+	if m.Of(former).StartedAt == "" { // it was canceled, which forgets its start
+		return m.Plan.Upstream(former)[wp]
+	}
+	return startedBefore(m, wp, former)
 }
 
 // MovedOut returns the work that was reopened in another lane, and left its commits on this one's branch.
