@@ -133,6 +133,7 @@ func (s *Standing) changeLane(e *Event) {
 	}
 	if e.OldLane != "" {
 		s.OldLanes = append(s.OldLanes, e.OldLane)
+		s.HandIn = s.Reviewed() // the new lane starts there, and a forced approval had no hand-in
 	}
 }
 
