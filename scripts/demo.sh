@@ -10,7 +10,8 @@ git config --global user.email demo@example.com
 git init -q -b main "$work/app"
 cd "$work/app"
 echo "# An app" >README.md
-git add README.md
+printf '{\n  "dependencies": {\n  }\n}\n' >package.json
+git add README.md package.json
 git commit -q -m "Start the app"
 
 say() { printf '\n# %s\n' "$*"; }
@@ -21,7 +22,7 @@ run() {
 
 work_package() { # code, title, dependencies, folder
 	mkdir -p "$mission/tasks"
-	printf -- '---\nwork_package_id: %s\ntitle: %s\ndependencies: [%s]\nowned_files: [%s/**]\ncreate_intent: [%s/**]\n---\n' \
+	printf -- '---\nwork_package_id: %s\ntitle: %s\ndependencies: [%s]\nowned_files: [%s/**]\ncreate_intent: [%s/**]\nshared_files: [package.json]\n---\n' \
 		"$1" "$2" "$3" "$4" "$4" >"$mission/tasks/$1.md"
 }
 
@@ -33,7 +34,12 @@ write() { # lane, file, message
 	run git commit -q -m "$3"
 }
 
-say "Plan: two work packages that can run side by side, and one that needs both."
+depend() { # package
+	printf '{\n  "dependencies": {\n    "%s": "1.0.0"\n  }\n}\n' "$1" >package.json
+	run git commit -q -m "Depend on $1" package.json
+}
+
+say "Plan: two work packages that can run side by side, and one that needs both. All three share package.json."
 run git kitty init
 git kitty mission create login >/dev/null
 mission=$(echo kitty-specs/login-*)
@@ -46,6 +52,7 @@ say "Two agents each take one, and each gets a worktree."
 run git kitty implement --next --mission login --agent agent-1
 git kitty implement --next --mission login --agent agent-2 >/dev/null 2>&1
 write lane-a src/session/store.go "Add the session store"
+depend cookie
 
 say "A commit outside its own files is refused."
 if write lane-a src/password/hash.go "Touch the hashing too"; then
@@ -55,7 +62,11 @@ fi
 git rm -q -f src/password/hash.go
 run git kitty move --to for_review --agent agent-1
 write lane-b src/password/hash.go "Hash passwords"
+depend bcrypt
 run git kitty status
+
+say "Both have added a line at the same place in package.json. It merges by its keys, so that is no conflict."
+run git kitty conflicts
 
 say "Review. WP03 then starts from the approved work of both."
 git kitty move --to for_review --agent agent-2 >/dev/null
@@ -71,6 +82,7 @@ git kitty review --approve --agent agent-2 >/dev/null
 say "Land it all in one step."
 cd "$work/app"
 run git kitty merge --mission login
+run cat package.json
 run git kitty status --mission login
 run git log --graph --oneline
 run git kitty why src/session/store.go:1

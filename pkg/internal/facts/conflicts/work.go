@@ -24,7 +24,8 @@ func (w *work) party() Party { return Party{Mission: w.m.Slug, WP: w.wp.Code} }
 
 // openWork returns a mission's code that has been started, and has neither landed nor been canceled.
 func openWork(m *store.Mission) ([]*work, error) {
-	if m.Tip == "" || !m.Open() || m.Workable() != nil {
+	hasPlan := m.Finalized && !m.Outdated
+	if m.Tip == "" || !hasPlan || !m.Open() {
 		return nil, nil
 	}
 	var open []*work
