@@ -33,7 +33,7 @@ func anchors(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]i
 	}
 	if start.Onto != "" && len(forks) > 0 {
 		l := &laneHistory{m: m, wp: wp, repo: s.Repo, tips: tips}
-		if forks, err = l.correct(forks, upstream); err != nil {
+		if forks, err = l.correct(forks); err != nil {
 			return nil, err
 		}
 	}
@@ -103,8 +103,8 @@ type laneHistory struct {
 }
 
 // correct returns the commits at which the lane has really left the target.
-func (l *laneHistory) correct(forks []git.OID, upstream git.Upstream) ([]git.OID, error) {
-	dropped, err := l.droppedFromTarget(forks, upstream)
+func (l *laneHistory) correct(forks []git.OID) ([]git.OID, error) {
+	dropped, err := droppedFromTarget(l.m, l.tips, forks)
 	if err != nil {
 		return nil, err
 	}
@@ -136,17 +136,22 @@ func (l *laneHistory) correct(forks []git.OID, upstream git.Upstream) ([]git.OID
 	return corrected, nil
 }
 
-// droppedFromTarget returns the lane's commits that the target once pointed at and
-// no longer has, as after a reset or a forced push. Only its reflog remembers them.
-// They are not the lane's work, and must not come back with it.
-func (l *laneHistory) droppedFromTarget(forks []git.OID, upstream git.Upstream) ([]git.OID, error) {
-	former := l.repo.Reflog(git.BranchRef(l.m.Plan.Target))
+// droppedFromTarget returns the commits between the forks and the tips that the target once
+// pointed at and no longer has, as after a reset or a forced push. Only its reflog remembers
+// them. They are not the lane's work, and must not come back with it.
+func droppedFromTarget(m *store.Mission, tips, forks []git.OID) ([]git.OID, error) {
+	repo := m.Store().Repo
+	upstream, err := repo.Upstream(m.Plan.Target)
+	if err != nil {
+		return nil, err
+	}
+	former := repo.Reflog(git.BranchRef(m.Plan.Target))
 	if upstream.Tip != "" {
-		former = append(former, l.repo.Reflog("refs/remotes/"+upstream.Name)...)
+		former = append(former, repo.Reflog("refs/remotes/"+upstream.Name)...)
 	}
 	var dropped []git.OID
-	for _, tip := range l.tips {
-		commits, err := l.repo.Commits(tip, forks...)
+	for _, tip := range tips {
+		commits, err := repo.Commits(tip, forks...)
 		if err != nil {
 			return nil, err
 		}

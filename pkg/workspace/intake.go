@@ -95,15 +95,8 @@ func (t *intake) takeNew(all []input, in input) error {
 		t.recordInput(in)
 		return nil
 	}
-	// The input's history comes with it, so the lane must have what that has of the target.
-	forks, err := t.s.Repo.MergeBases(in.commit, t.m.Tip)
-	if err != nil {
+	if err := t.takeHistoryOf(in); err != nil {
 		return err
-	}
-	for _, fork := range forks {
-		if err := t.takeTarget(fork); err != nil {
-			return err
-		}
 	}
 	f := newFold(t.m, t.head)
 	if covered, err = f.covers(in); err != nil || covered {
@@ -114,6 +107,29 @@ func (t *intake) takeNew(all []input, in input) error {
 		return err
 	}
 	return t.take(all, in)
+}
+
+// takeHistoryOf merges what an input has of the target, even if the target has dropped that since.
+// The input's commits come with it, and a lane that had a commit without its content would seem to undo it.
+func (t *intake) takeHistoryOf(in input) error {
+	forks, err := t.s.Repo.MergeBases(in.commit, t.m.Tip)
+	if err != nil {
+		return err
+	}
+	var dropped []git.OID
+	if t.s.Repo.Has(in.base) {
+		dropped, err = droppedFromTarget(t.m, []git.OID{in.base}, forks)
+		if err != nil {
+			return err
+		}
+	}
+	slices.Reverse(dropped) // the latest brings the others
+	for _, commit := range slices.Concat(forks, dropped) {
+		if err := t.takeTarget(commit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // heldVersion returns the version of an input that was brought into the lane, unless that has it as it landed.
