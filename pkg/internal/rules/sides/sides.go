@@ -4,6 +4,7 @@ package sides
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // MarkerSize is the length of the conflict markers that Lost reads. No file has such lines of its own.
@@ -17,8 +18,8 @@ type File struct {
 }
 
 // Lost reports which sides the resolution has lost lines of: by taking only the other
-// side of a conflict, or by removing a new line that did not conflict. A conflict
-// that was written anew, with neither side's lines, loses nothing that we can name.
+// side of a conflict, as it was or edited, or by removing a new line that did not conflict.
+// A conflict that was written anew, with neither side's words, loses nothing that we can name.
 func Lost(f File) (ours, theirs bool) {
 	base, inTheirs, resolved := lineSet(f.Base), lineSet(f.Theirs), lineSet(f.Resolved)
 	agreed, conflicts := split(f.Marked)
@@ -28,10 +29,17 @@ func Lost(f File) (ours, theirs bool) {
 			ours = ours || !inTheirs[line]
 		}
 	}
+	// What stood in the conflicts' places, before and after.
+	replaced, written := words(without(lines(f.Base), agreed)), words(without(lines(f.Resolved), agreed))
 	for _, c := range conflicts {
 		onlyOurs, onlyTheirs := without(c.ours, c.theirs), without(c.theirs, c.ours)
 		theirs = theirs || wins(onlyOurs, onlyTheirs, resolved)
 		ours = ours || wins(onlyTheirs, onlyOurs, resolved)
+
+		ourWords, theirWords := without(words(c.ours), replaced), without(words(c.theirs), replaced)
+		ourWords, theirWords = without(ourWords, theirWords), without(theirWords, ourWords)
+		theirs = theirs || winsByWords(ourWords, theirWords, written)
+		ours = ours || winsByWords(theirWords, ourWords, written)
 	}
 	return ours, theirs
 }
@@ -45,6 +53,19 @@ func wins(side, other []string, resolved map[string]bool) bool {
 		return len(other) > 0 && !slices.ContainsFunc(other, has)
 	}
 	return !slices.ContainsFunc(side, lacks) && (len(other) == 0 || slices.ContainsFunc(other, lacks))
+}
+
+// winsByWords is wins for lines that have been edited. It is given the words that each side
+// alone has brought. One side stands if half of its words do, and the other is gone if all of its are.
+func winsByWords(side, other, written []string) bool {
+	stands := len(side) == 0 || HasHalf(written, side)
+	otherIsGone := len(other) > 0 && len(without(other, written)) == len(other)
+	return stands && otherIsGone
+}
+
+// words returns the runs of letters and digits in some lines.
+func words(lines []string) []string {
+	return strings.FieldsFunc(strings.Join(lines, " "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 type conflict struct{ ours, theirs []string }
@@ -110,5 +131,9 @@ func HasHalf(lines, wanted []string) bool {
 }
 
 func without(these, those []string) []string {
-	return slices.DeleteFunc(slices.Clone(these), func(line string) bool { return slices.Contains(those, line) })
+	unwanted := map[string]bool{}
+	for _, text := range those {
+		unwanted[text] = true
+	}
+	return slices.DeleteFunc(slices.Clone(these), func(text string) bool { return unwanted[text] })
 }

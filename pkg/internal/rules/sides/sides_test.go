@@ -34,6 +34,10 @@ func TestLost(t *testing.T) {
 		{"one of each", marked, "o1 2 t3 o4 t5", true, true},
 		{"our line that did not conflict is gone", marked, "x 2 y 4 t5", true, false},
 		{"their line that did not conflict is gone", marked, "x 2 y o4 5", false, true},
+		{"ours taken, and edited", marked, "o1,x 2 o3,t3 o4 t5", false, true},
+		{"theirs taken, and edited", marked, "t1,x 2 o3,t3 o4 t5", true, false},
+		{"both put on one line", marked, "o1,t1 2 t3,o3,x o4 t5", false, false},
+		{"a word that both had is no trace of theirs", "< 1,new,o1 = 1,new,t1 > 2", "1,new,o1,x 2", false, true},
 		{"they deleted it, and it stays", "< o1 = > 2", "o1 2", false, true},
 		{"they deleted it, and it goes", "< o1 = > 2", "2", true, false},
 	} {
