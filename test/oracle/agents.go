@@ -38,8 +38,13 @@ func (w *world) resetLane(wp *work) {
 }
 
 func (w *world) rebaseLane(wp *work) {
-	w.gitOrAbort(w.lane(wp), "rebase", "-q", target)
-	w.lookAtLane(wp)
+	isRebased := w.gitOrAbort(w.lane(wp), "rebase", "-q", target)
+	inLane := w.lookAtLane(wp)
+	if isRebased {
+		// git copies a revert that the target has dropped. That is now a deletion of this agent's, for its reviewer to judge.
+		deleted := w.landed().without(inLane)
+		w.overruled.add(deleted.where(func(mark string) bool { return wp.mayChange(w.written[mark]) }))
+	}
 }
 
 func (w *world) mergeTarget(wp *work) { w.mergeIntoLane(wp, target) }

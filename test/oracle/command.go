@@ -132,6 +132,7 @@ func (w *world) judged(actor, line, toldBefore string, run func() sandbox.Result
 		w.announceResolutions()
 	}
 	if last.Code == "MERGE_CONFLICT" && !w.isLane(last.Workspace) {
+		last.Commit = w.work(last.WP).approvedCommit
 		w.conflict = &last
 	}
 

@@ -56,6 +56,7 @@ func (w *world) resolveAndResume() {
 	r := w.resolve(in)
 	if len(r.paths) > 0 {
 		r.wp = stopped.WP
+		r.commit = stopped.Commit
 		w.resolutions = slices.DeleteFunc(w.resolutions, func(earlier *resolution) bool { return earlier.wp == r.wp })
 		w.resolutions = append(w.resolutions, r)
 		if !w.careful {

@@ -172,7 +172,7 @@ func (w *world) rivalsOf(wp *work) marks {
 
 // judgeResolutions checks that each resolution which shaped a landing is on the record.
 func (w *world) judgeResolutions(added, removed marks) {
-	for _, r := range w.resolutions {
+	for _, r := range w.standingResolutions() {
 		wp := w.work(r.wp)
 		hasLanded := len(added.among(r.kept).among(wp.own)) > 0 || len(added.among(r.added)) > 0
 		if !hasLanded {

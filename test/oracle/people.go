@@ -128,7 +128,12 @@ func (w *world) tryInOwnWorktree(wp *work) {
 }
 
 func (w *world) cancel(wp *work) {
-	w.overcome(w.kitty(person, "move", wp.code, "--to", "canceled", "--note", "Not needed."))
+	args := []string{"move", wp.code, "--to", "canceled", "--note", "Not needed."}
+	r := w.kitty(person, args...)
+	if r.Code == "ALREADY_CLAIMED" && w.careful { // the refusal names this way to end an agent's claim
+		r = w.kitty(person, append(args, "--force")...)
+	}
+	w.overcome(r)
 }
 
 func (w *world) tidy(*work) {

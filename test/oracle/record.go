@@ -46,12 +46,16 @@ type work struct {
 	diffs map[string]marks
 	// approved is what its standing approval covers.
 	approved marks
+	// approvedCommit is the commit that its last approval is for.
+	approvedCommit string
 }
 
 // resolution is how a person settled a conflict.
 type resolution struct {
 	wp    string
 	paths []string
+	// commit is the approved one that conflicted. The resolution lapses with that approval.
+	commit string
 	// kept is the marks in the resolved files. Of them, added is those that the person wrote.
 	kept, added, dropped marks
 	// announced is whether a command has warned that it took one side, or died before it could.
@@ -135,6 +139,7 @@ func (w *world) isAbandoned(mark string) bool {
 // noteApproval records a verdict. It covers the commit that the reviewer looked
 // at, if there is one, whichever commit the product took it for.
 func (w *world) noteApproval(wp *work, reviewer, commit string) {
+	wp.approvedCommit = commit
 	if seen := wp.shown[reviewer]; seen != "" {
 		commit = seen
 	}
@@ -149,6 +154,14 @@ func (w *world) noteApproval(wp *work, reviewer, commit string) {
 			delete(w.revertedBy, mark)
 		}
 	}
+}
+
+// standingResolutions returns those of work that is still approved as it was when it conflicted.
+func (w *world) standingResolutions() []*resolution {
+	return slices.DeleteFunc(slices.Clone(w.resolutions), func(r *resolution) bool {
+		wp := w.work(r.wp)
+		return wp.approved == nil || wp.approvedCommit != r.commit
+	})
 }
 
 func (w *world) announceResolutions() {
