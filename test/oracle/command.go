@@ -3,6 +3,7 @@ package oracle
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,9 @@ type reply struct {
 	Warnings  []struct {
 		Code string `json:"code"`
 	} `json:"warnings"`
+
+	ApprovalKept bool `json:"approval_kept"`
+	IsResolution bool `json:"diff_is_resolution"`
 
 	ok, died bool
 	// printed is all that the command wrote.
@@ -131,7 +135,7 @@ func (w *world) judged(actor, line, toldBefore string, run func() sandbox.Result
 		w.deaths++
 		w.announceResolutions()
 	}
-	if last.Code == "MERGE_CONFLICT" && !w.isLane(last.Workspace) {
+	if last.Code == "MERGE_CONFLICT" && !isLane(last.Workspace) {
 		last.Commit = w.work(last.WP).approvedCommit
 		w.conflict = &last
 	}
@@ -142,9 +146,7 @@ func (w *world) judged(actor, line, toldBefore string, run func() sandbox.Result
 	return last
 }
 
-func (w *world) isLane(path string) bool {
-	return slices.ContainsFunc(w.works, func(wp *work) bool { return wp.card.Workspace == path })
-}
+func isLane(path string) bool { return strings.Contains(filepath.Base(path), "-lane-") }
 
 // ask runs a command that only reads, and decodes its answer.
 func (w *world) ask(answer any, args ...string) {

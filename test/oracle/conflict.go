@@ -41,8 +41,11 @@ func (w *world) resolve(in sandbox.Repo) *resolution {
 	return r
 }
 
+// resolveInLane concludes the merge that a lane is in, if it is in one.
 func (w *world) resolveInLane(lane sandbox.Repo) bool {
-	return len(w.resolve(lane).paths) > 0 && w.git(lane, "commit", "-q", "--no-edit", "--no-verify")
+	w.resolve(lane)
+	isMerging := lane.Run("git", "rev-parse", "--verify", "-q", "MERGE_HEAD").Exit == 0
+	return isMerging && w.git(lane, "commit", "-q", "--no-edit", "--no-verify")
 }
 
 // resolveAndResume goes on with the stopped merge. A careless person also edits what was not in conflict.

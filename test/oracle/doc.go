@@ -8,7 +8,8 @@
 // however it was merged, squashed or rebased. Four properties are judged:
 //
 //   - done: what is done was landed in the target, and is flagged if, and only if, it has left it since;
-//   - approved: what a command landed was approved, or is a recorded resolution;
+//   - approved: what a command landed was approved, or is a recorded resolution. A clean
+//     catch-up keeps an approval, and after a conflict the review shows the resolution alone;
 //   - kept: no command makes the last copy of something vanish without naming it;
 //   - onward: each hint runs, and the mission can be finished.
 //

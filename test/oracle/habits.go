@@ -17,6 +17,7 @@ type habit struct {
 var habits = []habit{
 	{name: "the team carries on", weight: 22, everyStory: true, when: canCarryOn, do: (*world).carryOn},
 	{name: "the team sees work through", weight: 8, everyStory: true, when: canCarryOn, do: (*world).seeThrough},
+	{name: "the team gets work approved", weight: 5, everyStory: true, when: awaitsApproval, do: (*world).getApproved},
 	{name: "somebody dies while carrying on", weight: 7, when: canCarryOn, do: (*world).dieCarryingOn},
 	{name: "somebody acts out of turn, and follows the hint", weight: 3, when: always, do: (*world).actOutOfTurn},
 	{name: "an agent does what the board says is next", weight: 2, when: always, do: (*world).followBoard},
@@ -34,6 +35,12 @@ var habits = []habit{
 	{name: "another agent takes over", weight: 2, when: in("claimed", "in_progress"), do: (*world).takeOver},
 	{name: "the agent hands in again under the reviewer's eyes", weight: 2, when: isUnderReview, do: (*world).swapUnderReview},
 	{name: "the reviewer rejects", weight: 2, when: in("for_review", "in_review", "approved"), do: (*world).reject},
+
+	{name: "the agent catches up", weight: 5, everyStory: true, when: mayCatchUp, do: (*world).catchUp},
+	{name: "the agent catches approved work up", weight: 5, when: mayCatchUpApproved, do: (*world).catchUp},
+	{name: "the agent dies while catching up", weight: 3, when: mayCatchUp, do: (*world).dieCatchingUp},
+	{name: "work is revised under its dependent", weight: 5, when: isBuiltOn, do: (*world).reviseDependency},
+	{name: "a person asks what conflicts", weight: 2, when: always, do: (*world).forecastConflicts},
 
 	{name: "a person commits on the target", weight: 4, everyStory: true, when: always, do: (*world).commitOnTarget},
 	{name: "a person edits the lines that a lane has changed", weight: 3, when: hasLane, do: (*world).editSameLines},
@@ -56,9 +63,24 @@ func in(states ...string) func(*world, *work) bool {
 	return func(_ *world, wp *work) bool { return slices.Contains(states, wp.card.State) }
 }
 
+func mayCatchUp(w *world, wp *work) bool {
+	return in("in_progress", "for_review", "in_review", "approved")(w, wp) && !wp.planning
+}
+
+func mayCatchUpApproved(w *world, wp *work) bool {
+	return wp.card.State == "approved" && mayCatchUp(w, wp)
+}
+
+func isBuiltOn(w *world, wp *work) bool {
+	return mayCatchUpApproved(w, wp) && len(w.openDependents(wp)) > 0
+}
+
+func awaitsApproval(w *world, wp *work) bool {
+	return canCarryOn(w, wp) && !in("approved", "done")(w, wp)
+}
+
 func hasLane(w *world, wp *work) bool {
-	isOpen := in("in_progress", "for_review", "in_review", "approved")(w, wp)
-	return isOpen && !wp.planning && exists(wp.card.Workspace+"/.git") && !w.hasSuccessor(wp)
+	return mayCatchUp(w, wp) && exists(wp.card.Workspace+"/.git") && !w.hasSuccessor(wp)
 }
 
 // hasSuccessor reports whether a later work package has started in the same lane.

@@ -17,21 +17,26 @@ const (
 	falseAlarm  kind = "done/flagged-and-not-gone"
 	notHeeded   kind = "done/flag-not-heeded"
 
-	unapproved      kind = "approved/landed-without-approval"
-	undone          kind = "approved/other-work-undone"
-	revertRelanded  kind = "approved/reverted-work-is-back"
-	droppedIsBack   kind = "approved/dropped-commit-is-back"
-	unrecorded      kind = "approved/resolution-not-recorded"
-	silentlyDropped kind = "approved/one-sided-in-silence"
-	checkDisagrees  kind = "approved/check-refuses-the-landing"
+	unapproved       kind = "approved/landed-without-approval"
+	undone           kind = "approved/other-work-undone"
+	revertRelanded   kind = "approved/reverted-work-is-back"
+	droppedIsBack    kind = "approved/dropped-commit-is-back"
+	unrecorded       kind = "approved/resolution-not-recorded"
+	silentlyDropped  kind = "approved/one-sided-in-silence"
+	checkDisagrees   kind = "approved/check-refuses-the-landing"
+	approvalLost     kind = "approved/lost-by-a-clean-catch-up"
+	resolutionBuried kind = "approved/resolution-not-shown-alone"
 
 	vanished        kind = "kept/vanished-unnamed"
 	privateRemoved  kind = "kept/a-person's-file-removed"
 	targetRewritten kind = "kept/target-rewritten"
+	laneLostWork    kind = "kept/catch-up-dropped-work"
+	forecastWrote   kind = "kept/forecast-changed-something"
 
 	commandBroke kind = "onward/command-broke"
 	hintFails    kind = "onward/hint-fails"
 	stuck        kind = "onward/cannot-finish"
+	stillBehind  kind = "onward/behind-after-catch-up"
 )
 
 // judgeDone holds a card to what the target has.

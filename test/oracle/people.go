@@ -7,7 +7,7 @@ import (
 )
 
 func (w *world) commitOnTarget(wp *work) {
-	w.commitAsPerson(pick(w, w.newFile("people", ".txt"), sharedFile, wp.folders[0]+"/base.txt"))
+	w.commitAsPerson(pick(w, w.newFile("people", ".txt"), sharedFile, unionFile, wp.folders[0]+"/base.txt"))
 }
 
 func (w *world) editSameLines(wp *work) {

@@ -46,8 +46,11 @@ type work struct {
 	diffs map[string]marks
 	// approved is what its standing approval covers.
 	approved marks
-	// approvedCommit is the commit that its last approval is for.
+	// approvedCommit is the commit that its last approval is for, and lastApproved what that covered.
 	approvedCommit string
+	lastApproved   marks
+	// resolutionsShown is all that the reviewer has seen of each commit of which only a resolution was shown.
+	resolutionsShown map[string]marks
 }
 
 // resolution is how a person settled a conflict.
@@ -93,6 +96,9 @@ func (w *world) note(actor string, r reply) {
 	if wp == nil || r.Code != "" {
 		return
 	}
+	if r.ApprovalKept {
+		wp.approvedCommit = r.Commit
+	}
 	switch r.To {
 	case "for_review":
 		wp.handedIn = []marks{w.changeIn(wp, r.Commit)}
@@ -102,6 +108,12 @@ func (w *world) note(actor string, r reply) {
 		wp.approved = nil
 		wp.shown[actor] = r.Commit
 		wp.diffs[r.Commit] = marksAddedBy(r.Diff)
+		delete(wp.resolutionsShown, r.Commit)
+		if r.IsResolution {
+			seen := marksInText(r.Diff)
+			seen.add(wp.lastApproved)
+			wp.resolutionsShown[r.Commit] = seen
+		}
 	case "approved":
 		wp.handedIn = []marks{w.changeIn(wp, r.Commit)}
 		w.noteApproval(wp, actor, r.Commit)
@@ -149,6 +161,10 @@ func (w *world) noteApproval(wp *work, reviewer, commit string) {
 		diff = w.marksIn(commit).where(func(mark string) bool { return wp.mayChange(w.written[mark]) })
 	}
 	wp.approved.add(diff)
+	if seen, isResolution := wp.resolutionsShown[commit]; isResolution {
+		wp.approved = w.marksIn(commit).among(seen)
+	}
+	wp.lastApproved = wp.approved
 	for mark := range wp.approved {
 		if wp.own[mark] || wasShown {
 			delete(w.revertedBy, mark)
@@ -176,5 +192,6 @@ func (wp *work) mayChange(file string) bool {
 			return true
 		}
 	}
-	return file == sharedFile && !wp.planning
+	isShared := file == sharedFile || file == unionFile
+	return isShared && !wp.planning
 }

@@ -32,6 +32,17 @@ func (w *world) seeThrough(wp *work) {
 	}
 }
 
+// getApproved carries on as far as the approval, so that work waits to land.
+func (w *world) getApproved(wp *work) {
+	for range 3 {
+		if !awaitsApproval(w, wp) {
+			return
+		}
+		w.carryOn(wp)
+		w.readBoard()
+	}
+}
+
 func (w *world) dieCarryingOn(wp *work) {
 	writes := 4
 	if wp.card.State == "approved" || wp.card.State == "done" {
@@ -68,8 +79,8 @@ func (w *world) commitWork(wp *work) {
 		w.kitty(wp.card.Holder, "commit", "--wp", wp.code, "-m", "Write notes")
 		return
 	}
-	if w.oneIn(3) {
-		file = sharedFile
+	if w.oneIn(2) {
+		file = pick(w, sharedFile, unionFile)
 	}
 	w.commit(w.lane(wp), wp, file)
 	w.lookAtLane(wp)
@@ -154,7 +165,7 @@ func (w *world) overcome(r reply) bool {
 	switch {
 	case r.Code == "":
 		return false
-	case r.Code == "MERGE_CONFLICT" && w.isLane(r.Workspace):
+	case r.Code == "MERGE_CONFLICT" && isLane(r.Workspace):
 		return w.resolveInLane(w.repo.In(r.Workspace))
 	case r.Code == "MERGE_CONFLICT":
 		return false // it waits for a person, while the others go on

@@ -13,8 +13,9 @@ import (
 
 const (
 	target = "main"
-	// sharedFile may be changed by every work package with a lane.
+	// sharedFile and unionFile may be changed by every work package with a lane. The latter merges by union.
 	sharedFile     = "shared.txt"
+	unionFile      = "CHANGELOG.md"
 	remoteFolder   = "origin.git"
 	teammateFolder = "teammate"
 
@@ -80,16 +81,24 @@ func newWorld(r sandbox.Repo, seed int) *world {
 
 	r.Write(sharedFile, startingText)
 	r.Write(".gitignore", "*.log\n")
-	r.Write(".kittify/config.yaml", fmt.Sprintf("ownership: {shared: [%s]}\nmerge: {strategy: %s}\nreview: {independent: %t}\n",
-		sharedFile, strategies[seed%len(strategies)], seed%2 == 1))
+	r.Write(unionFile, "# Changes\n")
+	config := fmt.Sprintf("merge: {strategy: %s, resolve: {%s: union}}\nreview: {independent: %t}\n",
+		strategies[seed%len(strategies)], unionFile, seed%2 == 1)
+	// Files are shared by each work package, or by the whole project.
+	shares := fmt.Sprintf(" ~%s ~%s", sharedFile, unionFile)
+	if seed%5 == 1 || seed%5 == 3 {
+		shares = ""
+		config += fmt.Sprintf("ownership: {shared: [%s, %s]}\n", sharedFile, unionFile)
+	}
+	r.Write(".kittify/config.yaml", config)
 	r.Git("init", "-q", "--template=")
 	r.Project()
 
-	third := "WP03 <WP01"
+	third := "WP03 src/wp03/** <WP01"
 	if seed%4 == 0 {
 		third += " <WP05"
 	}
-	m := r.Draft("m", "WP01", "WP02", third, "WP04 src/wp04/** src/wp02/** <WP02")
+	m := r.Draft("m", "WP01 src/wp01/**"+shares, "WP02 src/wp02/**"+shares, third+shares, "WP04 src/wp04/** src/wp02/** <WP02"+shares)
 	m.Write(filepath.Join(m.Folder(), "tasks", "WP05.md"),
 		"---\nwork_package_id: WP05\ntitle: Notes\nexecution_mode: planning_artifact\nowned_files: [docs/wp05/**]\n---\n")
 	m.Must("finalize")
@@ -111,6 +120,8 @@ func (w *world) addWork(code string, folders ...string) *work {
 		changes: map[string]marks{},
 		shown:   map[string]string{},
 		diffs:   map[string]marks{},
+
+		resolutionsShown: map[string]marks{},
 	}
 	w.works = append(w.works, wp)
 	w.repo.Write(folders[0]+"/base.txt", startingText)
@@ -148,7 +159,8 @@ func (w *world) gitOrAbort(in sandbox.Repo, command string, args ...string) bool
 // startingText has two places for marks, far enough apart to merge without a conflict.
 const startingText = "top\n1\n2\n3\n4\n5\nbottom\n"
 
-// write adds a mark to the first or the last line of a file, which it makes if need be. It returns the mark.
+// write adds a mark to the first or the last line of a file, which it makes if need be.
+// In unionFile the mark gets a new line at the end. It returns the mark.
 func (w *world) write(in sandbox.Repo, wp *work, file string) string {
 	w.seen = nil
 	mark := w.newMark(wp, file)
@@ -158,6 +170,10 @@ func (w *world) write(in sandbox.Repo, wp *work, file string) string {
 	}
 	lines := strings.Split(strings.TrimSuffix(string(old), "\n"), "\n")
 	n := pick(w, 0, len(lines)-1)
+	if file == unionFile {
+		n = len(lines)
+		lines = append(lines, "-")
+	}
 	lines[n] += " " + mark
 	in.Write(file, strings.Join(lines, "\n")+"\n")
 	w.tell("  %s: writes %s on line %d of %s", filepath.Base(in.Dir), mark, n+1, file)
