@@ -4,6 +4,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/sides"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/structure"
 )
 
@@ -41,8 +42,8 @@ func (m *Merger) settle(file File, byGit outcome, sides git.Sides) (outcome, err
 	if err != nil {
 		return byGit, err
 	}
-	// git can merge two values for one key without a conflict, so a structure is always looked at.
-	mayAdd := rule.Method == resolve.Structure || (rule.Method == resolve.Union && byGit.conflicts)
+	// Without any conflict, git can merge two values for one key, or keep a line that one side moved and the other removed.
+	mayAdd := rule.Method == resolve.Structure || rule.Method == resolve.Union
 	if !mayAdd {
 		return byGit, nil
 	}
@@ -57,13 +58,21 @@ func (m *Merger) settle(file File, byGit outcome, sides git.Sides) (outcome, err
 	case resolve.Structure:
 		return m.byStructure(file, texts, byGit, sides)
 	case resolve.Union:
-		joined, err := texts.Union()
-		if err != nil {
-			return byGit, err
-		}
-		return m.store(file, joined, outcome{method: resolve.Union})
+		return m.byUnion(file, texts, byGit)
 	}
 	return byGit, nil
+}
+
+func (m *Merger) byUnion(file File, texts git.Texts, byGit outcome) (outcome, error) {
+	union, err := texts.Union()
+	if err != nil {
+		return byGit, err
+	}
+	joined := sides.WithoutRemoved(string(union), string(texts.Base), string(texts.Ours), string(texts.Theirs))
+	if !byGit.conflicts && joined == string(union) {
+		return byGit, nil
+	}
+	return m.store(file, []byte(joined), outcome{method: resolve.Union})
 }
 
 func (m *Merger) byStructure(file File, texts git.Texts, byGit outcome, sides git.Sides) (outcome, error) {

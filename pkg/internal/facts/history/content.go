@@ -124,6 +124,9 @@ func Compare(repo *git.Repo, change git.Change, now git.Entry) (Presence, error)
 	if err != nil || (clean && bytes.Equal(applied, current)) {
 		return Present, err
 	}
+	if !clean && sides.HasAddition(string(current), string(before), string(after), string(applied)) {
+		return Present, nil
+	}
 	undone, clean, err := git.MergeText(after, current, before, sides.MarkerSize)
 	if err != nil || (clean && bytes.Equal(undone, current)) {
 		return Missing, err

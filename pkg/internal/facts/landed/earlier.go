@@ -14,7 +14,7 @@ import (
 )
 
 // rulesVersion must change whenever the same history would get another verdict.
-const rulesVersion = "landings 2"
+const rulesVersion = "landings 3"
 
 // earlierVerdicts lets a command read only the history that is new since the last
 // one. It keeps the two verdicts that are common and last long: done work has

@@ -18,7 +18,7 @@ const (
 	Text Method = "text"
 	// Structure merges JSON or a go.mod key by key.
 	Structure Method = "structure"
-	// Union keeps the lines of both sides.
+	// Union keeps the lines of both sides, but for those that one of them has removed.
 	Union Method = "union"
 	// Command has a program write the file again.
 	Command Method = "command"
