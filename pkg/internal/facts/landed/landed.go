@@ -215,6 +215,9 @@ func (s *survey) ofMissingLanding(wp *plan.WP, at git.OID, onRecord landing.Verd
 	if err == nil {
 		facts, _, err = s.search(w, "")
 	}
+	if err == nil && facts.Arrival == nil {
+		facts, err = s.searchAsLanded(wp, at, facts)
+	}
 	if err != nil {
 		return absent, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -39,6 +40,25 @@ func (s *survey) search(w *work, since git.OID) (facts landing.Facts, watched []
 		facts.Blind = "this clone lacks its commit " + w.tip.Short()
 	}
 	return facts, search.watched, nil
+}
+
+// searchAsLanded looks for a copy of a landing that the target no longer has, as after a rebase.
+// A resolution or a rule may have made that differ from what was approved. If there is none, it returns otherwise.
+func (s *survey) searchAsLanded(wp *plan.WP, at git.OID, otherwise landing.Facts) (landing.Facts, error) {
+	if wp.IsPlanning() || !s.repo.Has(at) {
+		return otherwise, nil
+	}
+	w, original, err := s.asLanded(wp, at)
+	if err != nil {
+		return otherwise, err
+	}
+	search := &searcher{survey: s, work: w}
+	arrival, err := search.bySameChange(w.change, git.OID(original.From))
+	if err != nil || arrival == nil {
+		return otherwise, err
+	}
+	facts, _, err := s.follow(w, arrival, earlierVerdict{})
+	return facts, err
 }
 
 // plainlyAbsent reports whether the target's tip alone shows that work has not landed.
