@@ -96,7 +96,9 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 		return from, false, err
 	}
 	hadLanded, err := repo.Contains(now.Base, git.OID(last.Commit))
-	if hadLanded || !conflicts {
+	inputsConflict := len(now.Contested) > 0 && git.OID(last.Base) != now.Base
+	wasResolved := conflicts || inputsConflict
+	if hadLanded || !wasResolved {
 		return now.Base, false, err
 	}
 	return from, true, err

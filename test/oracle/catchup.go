@@ -144,12 +144,23 @@ func (w *world) openDependents(wp *work) []*work {
 
 func (w *world) forecastConflicts(*work) {
 	args := pick(w, []string{"conflicts", "--all"}, []string{"conflicts", "--mission", w.mission})
-	before := w.repo.Everything()
+	before := w.everything()
 	r := w.projectCommand(person, args...)
 	if !r.ok {
 		w.violate(commandBroke, "conflicts: %s", r)
 	}
-	if w.repo.Everything() != before {
+	if w.everything() != before {
 		w.violate(forecastWrote, "conflicts has changed a ref, an index or a file")
 	}
+}
+
+// everything describes every ref, the main checkout and the lanes.
+func (w *world) everything() string {
+	state := w.repo.Everything()
+	for _, wp := range w.works {
+		if hasLane(w, wp) {
+			state += w.lane(wp).Checkout()
+		}
+	}
+	return state
 }
