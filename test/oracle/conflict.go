@@ -41,8 +41,11 @@ func (w *world) resolve(in sandbox.Repo) *resolution {
 	return r
 }
 
+// resolveInLane concludes the merge that a lane is in, if it is in one.
 func (w *world) resolveInLane(lane sandbox.Repo) bool {
-	return len(w.resolve(lane).paths) > 0 && w.git(lane, "commit", "-q", "--no-edit", "--no-verify")
+	w.resolve(lane)
+	isMerging := lane.Run("git", "rev-parse", "--verify", "-q", "MERGE_HEAD").Exit == 0
+	return isMerging && w.git(lane, "commit", "-q", "--no-edit", "--no-verify")
 }
 
 // resolveAndResume goes on with the stopped merge. A careless person also edits what was not in conflict.
@@ -56,6 +59,7 @@ func (w *world) resolveAndResume() {
 	r := w.resolve(in)
 	if len(r.paths) > 0 {
 		r.wp = stopped.WP
+		r.commit = stopped.Commit
 		w.resolutions = slices.DeleteFunc(w.resolutions, func(earlier *resolution) bool { return earlier.wp == r.wp })
 		w.resolutions = append(w.resolutions, r)
 		if !w.careful {

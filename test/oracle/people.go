@@ -7,7 +7,7 @@ import (
 )
 
 func (w *world) commitOnTarget(wp *work) {
-	w.commitAsPerson(pick(w, w.newFile("people", ".txt"), sharedFile, wp.folders[0]+"/base.txt"))
+	w.commitAsPerson(pick(w, w.newFile("people", ".txt"), sharedFile, unionFile, wp.folders[0]+"/base.txt"))
 }
 
 func (w *world) editSameLines(wp *work) {
@@ -128,7 +128,12 @@ func (w *world) tryInOwnWorktree(wp *work) {
 }
 
 func (w *world) cancel(wp *work) {
-	w.overcome(w.kitty(person, "move", wp.code, "--to", "canceled", "--note", "Not needed."))
+	args := []string{"move", wp.code, "--to", "canceled", "--note", "Not needed."}
+	r := w.kitty(person, args...)
+	if r.Code == "ALREADY_CLAIMED" && w.careful { // the refusal names this way to end an agent's claim
+		r = w.kitty(person, append(args, "--force")...)
+	}
+	w.overcome(r)
 }
 
 func (w *world) tidy(*work) {
