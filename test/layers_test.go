@@ -14,7 +14,7 @@ const module = "github.com/git-kitty/git-kitty/pkg/"
 var layers = [][]string{
 	{
 		"fault", "internal/cache", "internal/epoch", "internal/failpoint", "internal/files", "internal/ident", "internal/interrupt",
-		"internal/lock", "internal/nocerts", "internal/places", "internal/processes", "internal/screen",
+		"internal/lock", "internal/nocerts", "internal/places", "internal/processes", "internal/queue", "internal/screen",
 		"internal/shell", "internal/text", "internal/trailer", "internal/wire", "internal/yamldoc",
 	},
 	{"status", "ownership", "internal/rights", "plan"},

@@ -117,8 +117,13 @@ func attribute(s *store.Store, scratch *git.Repo, missions []*store.Mission, r *
 			return nil, nil, err
 		}
 	}
+	reverted, err := sp.reverted(missions)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, c := range sp.ordered {
 		switch {
+		case reverted[c.ID] && !c.covered:
 		case c.share != nil && (c.covered || len(c.paths()) > 0):
 			if c.share.commits = append(c.share.commits, c); len(c.share.commits) == 1 {
 				shares = append(shares, c.share)
@@ -128,6 +133,29 @@ func attribute(s *store.Store, scratch *git.Repo, missions []*store.Mission, r *
 		}
 	}
 	return shares, strays, nil
+}
+
+// reverted returns the reverts that the logs have on record, and the commits by which merge
+// had landed that work. Those had an approval, which the revert has withdrawn.
+func (sp *span) reverted(missions []*store.Mission) (map[git.OID]bool, error) {
+	commits := map[git.OID]bool{}
+	for _, m := range missions {
+		for _, entry := range record.Reverted.In(m) {
+			revert := entry.Value
+			commits[git.OID(revert.Commit)] = true
+			if revert.From == "" || sp.byID[git.OID(revert.Landed)] == nil {
+				continue
+			}
+			landing, err := sp.s.Repo.Commits(git.OID(revert.Landed), git.OID(revert.From), sp.base)
+			if err != nil {
+				return nil, err
+			}
+			for _, c := range landing {
+				commits[c.ID] = true
+			}
+		}
+	}
+	return commits, nil
 }
 
 // claimFor finds a mission's commits. What is approved is claimed first, and

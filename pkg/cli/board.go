@@ -54,6 +54,7 @@ func showBoard(out *screen.Screen, b *workflow.Board) {
 	if b.MergeStopped {
 		out.Line("%s", screen.Red.Of("A merge is under way or has stopped."))
 	}
+	showQueue(out, b.Queue)
 	out.Line("")
 	cards, states := slices.Clone(b.Cards), status.States()
 	slices.SortStableFunc(cards, func(a, b workflow.Card) int { return slices.Index(states, a.State) - slices.Index(states, b.State) })
@@ -162,6 +163,7 @@ func showNext(out *screen.Screen, command string) {
 // showBoards draws the boards while they are few, and otherwise a line for each mission.
 func showBoards(out *screen.Screen, r *workflow.Boards) {
 	const mostDrawn = 3
+	showQueue(out, r.Queue)
 	var open []*workflow.Board
 	var summaries []workflow.MissionSummary
 	for _, b := range r.Missions {

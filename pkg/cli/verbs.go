@@ -48,7 +48,9 @@ func verbs() []verb {
 		{groupLook, "why", "Name the work package and the review behind a line.", grammar[whyCmd]},
 
 		{groupLand, "accept", "List what stands between a mission and landing.", grammar[acceptCmd]},
+		{groupLand, "preview", "Try work together with its target, before it lands.", grammar[previewCmd]},
 		{groupLand, "merge", "Land approved work on its target branch.", grammar[mergeCmd]},
+		{groupLand, "revert", "Take landed work out again, and reopen it.", grammar[revertCmd]},
 		{groupLand, "check", "Verify a branch's commits, in CI or on a server.", grammar[checkCmd]},
 		{groupLand, "reconcile", "Mark as done what has landed some other way.", grammar[reconcileCmd]},
 		{groupLand, "retrospect", "Draw lessons from a mission's log.", grammar[retrospectCmd]},

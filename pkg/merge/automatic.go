@@ -22,17 +22,19 @@ func automaticOf(code status.Code, files []record.RuledFile) []Automatic {
 	return all
 }
 
-// recordAutomatic puts what the rules have merged on the record, and in the journal for the result.
-func (g *merger) recordAutomatic(tx *store.Tx, items []*item) {
-	g.j.Automatic = nil
+func recordAutomatic(tx *store.Tx, items []*item) {
 	for _, it := range items {
-		if len(it.automatic) == 0 {
-			continue
+		if len(it.automatic) > 0 {
+			e := record.MergedByRule.New(record.NewAutomatic(string(it.landing.Commit), it.automatic))
+			e.Code, e.WP = it.wp.Code, it.wp.ID
+			tx.Add(e)
 		}
-		e := record.MergedByRule.New(record.NewAutomatic(string(it.landing.Commit), it.automatic))
-		e.Code, e.WP = it.wp.Code, it.wp.ID
-		tx.Add(e)
-		g.j.Automatic = append(g.j.Automatic, automaticOf(it.wp.Code, it.automatic)...)
+	}
+}
+
+func (r *Result) noteAutomatic(items []*item) {
+	for _, it := range items {
+		r.Automatic = append(r.Automatic, automaticOf(it.wp.Code, it.automatic)...)
 	}
 }
 

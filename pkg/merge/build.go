@@ -7,52 +7,58 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// build applies the items to a commit, in order, and tests the result. It leaves that in g.head.
-func (g *merger) build(ctx context.Context, onto git.OID, items []*item) error {
+// built is a commit with some work on it.
+type built struct {
+	commit git.OID
+	// hasCode is false if none of the work had a change to apply, so that there is nothing to test.
+	hasCode bool
+}
+
+// Build applies some of the request's items to a commit, in order. A conflict that takes
+// a person is a fault.MergeConflict, and in a plain merge's site it is left for them.
+func (g *merger) Build(ctx context.Context, onto git.OID, items []*item) (built, error) {
 	if err := g.j.open(g.s, onto); err != nil {
-		return err
+		return built{}, err
 	}
 	if err := g.takeResolution(items); err != nil {
-		return err
+		return built{}, err
 	}
 	g.head = onto
 	if err := g.addPlan(); err != nil {
-		return err
+		return built{}, err
 	}
 	start := g.head
 	for _, it := range items {
-		if applies, err := g.applies(it); err != nil {
-			return err
-		} else if !applies {
+		applies, err := g.applies(it)
+		if err != nil {
+			return built{}, err
+		}
+		if !applies {
 			continue
 		}
 		if err := g.step(ctx, it); err != nil {
-			return err
+			return built{}, err
 		}
 		if !it.wp.IsPlanning() || it.reapplied {
-			it.landing.Commit, it.landing.Proof = g.head, g.j.Strategy
+			it.landing.Commit, it.landing.Proof = g.head, g.Strategy
 		}
-		for _, carried := range items {
-			if slices.Contains(workspace.Carried(g.m, it.wp), carried.wp) {
-				carried.landing.Commit, carried.landing.Proof = g.head, g.j.Strategy
+		carried := workspace.Carried(g.m, it.wp)
+		for _, other := range items {
+			if slices.Contains(carried, other.wp) {
+				other.landing.Commit, other.landing.Proof = g.head, g.Strategy
 			}
 		}
 	}
-	if g.head == start {
-		return nil
-	}
-	return g.test(ctx)
+	return built{commit: g.head, hasCode: g.head != start}, nil
 }
 
 // applies reports whether an item has a change to apply. Planning work is on the
@@ -62,7 +68,7 @@ func (g *merger) applies(it *item) (bool, error) {
 		return it.change != nil, nil
 	}
 	there, err := g.s.Repo.Contains(g.head, it.change.Tip)
-	return g.j.PR && !there && len(g.split(it).plain) > 0, err
+	return g.PR && !there && len(g.split(it).plain) > 0, err
 }
 
 // memo runs build unless the journal has its result, and makes that the head.
@@ -83,7 +89,7 @@ func (g *merger) memo(o order, build func() (step, error)) (step, error) {
 }
 
 func (g *merger) step(ctx context.Context, it *item) error {
-	asked := order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.j.Strategy}
+	asked := order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.Strategy}
 	built, err := g.memo(asked, func() (step, error) {
 		g.s.Progress("merging " + string(it.wp.Code))
 		if err := failpoint.Reach("merge " + string(it.wp.Code)); err != nil {
@@ -180,32 +186,3 @@ func (g *merger) joinLogs(it *item, tree git.OID) (git.OID, error) {
 	}
 	return g.s.Repo.EditTree(tree, edits)
 }
-
-// test runs merge.test_command on the head, unless that very commit has passed it.
-func (g *merger) test(ctx context.Context) error {
-	line := g.policy.Merge.TestCommand
-	if line == "" || g.j.Tested == string(g.head)+line {
-		return nil
-	}
-	w := g.j.worktree
-	if err := g.checkOut(g.head); err != nil {
-		return err
-	}
-	if err := workspace.Setup(ctx, g.s, g.m, w, string(g.head)); err != nil {
-		return err
-	}
-	g.s.Progress("running " + line)
-	command := shell.Command{Line: line, Dir: w.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
-	outcome, err := command.Run(ctx)
-	if err != nil {
-		return err
-	}
-	if outcome.Failure != "" {
-		return fault.New(fault.MergeTestsFailed, "merge.test_command %s: %s\nNothing has landed. The merged result is in %s. Reject the work package at fault and merge again once it is fixed, or to run the tests again, resume",
-			outcome.Failure, line, w.Path).With(fault.Details{Workspace: w.Path, Output: outcome.Output, OutputFile: command.OutputFile}).Try("git kitty merge --resume")
-	}
-	g.j.Tested = string(g.head) + line
-	return g.j.save()
-}
-
-func (g *merger) testOutput() string { return g.s.OutputFile(g.m.ID, "merge-tests") }

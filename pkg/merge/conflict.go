@@ -36,8 +36,8 @@ type stop struct {
 
 func (c *stop) isOf(it *item) bool { return it.change != nil && it.change.Tip == c.Approved }
 
-// merge merges an item's change into the head. If that takes a person, it leaves the
-// conflict in the worktree and in the journal, and fails.
+// merge merges an item's change into the head. If that takes a person, it fails, and
+// a plain merge leaves the conflict in its worktree and its journal.
 func (g *merger) merge(ctx context.Context, it *item, base, theirs git.OID) (*merging.Result, error) {
 	tree, disjoint, err := g.s.Repo.MergeDisjoint(base, g.head, theirs)
 	if err != nil || disjoint {
@@ -52,20 +52,35 @@ func (g *merger) merge(ctx context.Context, it *item, base, theirs git.OID) (*me
 	if err != nil || len(merged.Conflicts) == 0 {
 		return merged, err
 	}
+	commands, err := rules.CommandsForAll(w, merged)
+	if err != nil {
+		return nil, err
+	}
+	stops := g.j.kind == plainSite
+	if commands == nil && !stops {
+		return nil, g.conflictOf(it, merged.Paths())
+	}
 	if err := rules.Lay(ctx, w, merged, it.change.Tip, g.subject(it)); err != nil {
 		return nil, err
 	}
 	if len(merged.Conflicts) == 0 { // commands have written the files again
-		g.j.Left, err = w.Snapshot()
-		return merged, err
+		return merged, g.checkOut(g.head)
+	}
+	if !stops {
+		return nil, g.conflictOf(it, merged.Paths())
 	}
 	return nil, g.stopAt(it, merged)
+}
+
+func (g *merger) conflictOf(it *item, paths []string) error {
+	return fault.New(fault.MergeConflict, "%s conflicts with %s in %s", it.wp.Code, g.m.Plan.Target, text.List(paths)).
+		With(fault.Details{WP: string(it.wp.Code), Paths: paths}).Try(spell.CatchUp(g.m, it.wp))
 }
 
 func (g *merger) stopAt(it *item, merged *merging.Result) error {
 	paths := merged.Paths()
 	c := &stop{
-		order:     order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.j.Strategy},
+		order:     order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.Strategy},
 		Code:      it.wp.Code,
 		Paths:     paths,
 		Automatic: merged.Automatic,
@@ -81,6 +96,9 @@ func (g *merger) stopAt(it *item, merged *merging.Result) error {
 	g.j.Conflict = c
 	if err := g.j.save(); err != nil {
 		return err
+	}
+	if g.Strategy == reverting {
+		return g.conflict(paths, "cannot simply be taken out: that conflicts with later changes")
 	}
 	return g.conflict(paths, "conflicts with "+g.m.Plan.Target+" or with what landed before it")
 }
@@ -111,7 +129,7 @@ func (g *merger) conflict(paths []string, how string) error {
 	for _, path := range slices.Sorted(maps.Keys(commands)) {
 		message += fmt.Sprintf("\nOnce the rest is resolved, write %s again with: %s", path, commands[path])
 	}
-	if wp := g.m.Plan.ByID(g.j.Conflict.WP); wp != nil && !wp.IsPlanning() {
+	if wp := g.m.Plan.ByID(g.j.Conflict.WP); wp != nil && !wp.IsPlanning() && g.m.Of(wp).State == status.Approved {
 		message += "\nIts author can resolve it in the lane instead, where a review follows: " + spell.CatchUp(g.m, wp)
 	}
 	return fault.New(fault.MergeConflict, "%s", message).

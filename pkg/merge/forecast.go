@@ -31,21 +31,21 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 	}
 	defer scratch.Close()
 	defer func() { s.Note(scratch.Noted()...) }()
-	g := &merger{s: store.New(scratch), j: &journal{}}
+	g := &merger{s: store.New(scratch), site: &site{j: &journal{}}}
 	if g.m, err = req.FindMission(g.s); err != nil {
 		return nil, err
 	}
-	if g.j.options, err = g.configure(req); err != nil {
+	if g.options, err = g.configure(req); err != nil {
 		return nil, err
 	}
-	items, problems, err := g.choose(g.m)
+	items, problems, err := g.Select(g.m)
 	if err != nil {
 		return nil, err
 	}
-	if j, err := findJournal(g.s); j != nil {
+	if j, err := findJournal(g.s, plainSite); j != nil && !g.KeepGoing && isStopped(s) {
 		problems = append(problems, fault.AsProblem(cmp.Or(err, j.inProgress())))
 	}
-	r := &Result{Mission: g.m.Slug, Target: g.m.Plan.Target, Strategy: g.j.Strategy, DryRun: true, NotReady: problems}
+	r := &Result{Mission: g.m.Slug, Target: g.m.Plan.Target, Strategy: g.Strategy, DryRun: true, NotReady: problems}
 	if g.head = g.m.Tip; req.PR {
 		u, err := g.upstream()
 		if err != nil {
@@ -56,7 +56,7 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 	f := forecaster{merger: g, rules: merging.New(g.m), result: r, changedBy: map[string]status.Code{}}
 	for _, wp := range g.m.Plan.Order() {
 		i := slices.IndexFunc(items, func(it *item) bool { return it.wp == wp })
-		if i < 0 && (g.m.Of(wp).State.Final() || len(g.j.Only) > 0 && !slices.Contains(g.j.Only, wp.ID)) {
+		if i < 0 && (g.m.Of(wp).State.Final() || len(g.Only) > 0 && !slices.Contains(g.Only, wp.ID)) {
 			continue
 		}
 		r.Order = append(r.Order, wp.Code)
@@ -72,7 +72,7 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 	if r.Ready = len(problems) == 0; !r.Ready {
 		r.Next = problems[0].Hint
 	} else if len(r.Order) > 0 {
-		r.Next = g.command(g.j.options)
+		r.Next = g.command(g.options)
 	}
 	return r, nil
 }
@@ -94,7 +94,7 @@ func (f forecaster) add(wp *plan.WP) ([]Conflict, error) {
 	if err != nil || len(change.Files) == 0 {
 		return nil, err
 	}
-	base, theirs, err := f.sides(&item{wp: wp, change: change})
+	base, theirs, err := f.sides(&item{by: f.merger, wp: wp, change: change})
 	if err != nil {
 		return nil, err
 	}

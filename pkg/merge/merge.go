@@ -1,28 +1,25 @@
-// Package merge lands approved work on its target as one verified transaction.
+// Package merge lands approved work on its target, and takes it out again.
 //
-// A merge checks everything, builds its result beside the target, tests it, and
-// only then moves the target, in one step that carries both the code and the
-// done events. Each run plans afresh from the log and reuses what its journal
-// shows to be still valid, so resuming, rerunning after a kill and catching up
-// with a target that moved are one code path.
+// There are four steps. Select checks what may land. Build puts it onto a commit,
+// beside the target. Test runs the project's tests there. Publish moves the target, in
+// one step that carries both the code and the events. A plain merge, the queue, a pull
+// request, a preview and a revert are arrangements of those.
+//
+// Each run plans afresh from the log and reuses what its journal shows to be still
+// valid, so resuming, rerunning after a kill and catching up with a target that moved
+// are one code path.
 package merge
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"time"
+	"strconv"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
-	"github.com/git-kitty/git-kitty/pkg/internal/lock"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // The strategies.
@@ -49,6 +46,9 @@ type Request struct {
 
 	KeepWorktrees bool `json:"keep_worktree,omitempty" jsonschema:"leave the lanes' worktrees and branches when their work has landed"`
 	KeepBranches  bool `json:"keep_branch,omitempty" jsonschema:"leave the lanes' branches"`
+
+	KeepGoing bool `json:"keep_going,omitempty" jsonschema:"land what can land, and send back what conflicts or fails the tests"`
+	All       bool `json:"all,omitempty" jsonschema:"keep_going, for every mission"`
 }
 
 // Result says what a merge did, or would do.
@@ -70,6 +70,17 @@ type Result struct {
 	DryRun       bool          `json:"dry_run"`
 	Next         string        `json:"next_command"`
 
+	// Landed is Merged with the missions, which differ under --all.
+	Landed []Work `json:"landed"`
+	// Returned went back to its holders, and Waiting is still approved. Only KeepGoing has either.
+	KeepGoing bool   `json:"keep_going"`
+	Returned  []Held `json:"returned"`
+	Waiting   []Held `json:"waiting"`
+	// Reverted is the work that a revert has taken out, and that is in progress again.
+	Reverted []status.Code `json:"reverted_wps"`
+	// Flaky is set if the tests of what landed passed only on a retry.
+	Flaky bool `json:"flaky"`
+
 	Branch          string `json:"pr_branch,omitempty"`
 	Title           string `json:"pr_title,omitempty"`
 	Description     string `json:"pr_description,omitempty"`
@@ -83,246 +94,58 @@ type Result struct {
 	fault.Notes
 }
 
-// merger is one run of a merge.
-type merger struct {
-	s     *store.Store
-	m     *store.Mission
-	actor status.Actor
-	// asker is whom the next command is for.
-	asker  actor.Actor
-	policy project.Config
-	j      *journal
-	// resumed is set for merge --resume.
-	resumed bool
-	// head is the result so far.
-	head git.OID
+// Work names a work package.
+type Work struct {
+	Mission string      `json:"mission_slug"`
+	WP      status.Code `json:"wp_id"`
 }
 
-// errMoved means that the target or the approvals changed under the merge.
-var errMoved = errors.New("the mission changed during the merge")
+// Held is work that the queue has not landed.
+type Held struct {
+	Work
+	Reason string `json:"reason" jsonschema:"if returned, conflict or tests_failed; if waiting, dependency or not_ready"`
+	// Note says it in words. For returned work, that is what its holder is told.
+	Note       string   `json:"note"`
+	Paths      []string `json:"paths,omitempty"`
+	OutputFile string   `json:"output_file,omitempty"`
+}
 
-// Run carries out a Request.
+// The values of Held.Reason.
+const (
+	heldByConflict   = "conflict"
+	heldByTests      = "tests_failed"
+	heldByDependency = "dependency"
+	heldAsNotReady   = "not_ready"
+)
+
+// Run carries out a Request. While another merge is running, it waits.
 func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	if req.DryRun {
+	switch {
+	case req.DryRun:
 		return forecast(s, req)
+	case req.Abort, req.Resume, req.PR:
+		return byItself(ctx, s, entryOf(req), func(turn *turn) (*Result, error) { return plain(turn, req, nil) })
 	}
-	release, err := acquire(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	if err := workspace.Mend(s); err != nil {
-		return nil, err
-	}
-	j, err := findJournal(s)
-	if req.Abort {
-		return abort(s, req, j)
-	}
-	if err != nil {
-		return nil, err
-	}
-	g, err := begin(s, req, j)
-	if err != nil {
-		return nil, err
-	}
-	if g.j.Conflict == nil { // during a conflict, what a person has done there is its resolution
-		if err := g.j.rescue(s); err != nil {
-			return nil, err
-		}
-	}
-	r, err := g.run(ctx)
-	if err != nil && g.worthResuming(err) {
-		_ = g.j.leave() // the failure at hand is the one to report
-	} else if err != nil {
-		_ = g.j.discard(s) // the next merge clears what is left
-	}
-	return r, err
-}
-
-const lockName = "merge"
-
-// acquire waits briefly for the one merge that a clone may run at a time.
-func acquire(ctx context.Context, s *store.Store) (release func(), err error) {
-	release, err = lock.Wait(ctx, s.Repo.CommonDir, lockName, 20*time.Second)
-	if fault.Is(err, fault.Busy) {
-		what := "another merge"
-		if j, _ := findJournal(s); j != nil { // it only adds a name to the message
-			what = "the merge of " + j.Slug
-		}
-		return nil, fault.New(fault.MergeInProgress, "%s is running now; wait for it to end", what).Try("pgrep -fl git-kitty")
-	}
-	return release, err
+	return inQueue(ctx, s, req)
 }
 
 func (req Request) check() error {
+	usage := func(message string) error { return fault.New(fault.Usage, "%s", message).Try("git kitty merge --help") }
+	keepsGoing := req.KeepGoing || req.All
 	switch {
 	case !slices.Contains([]string{"", Merge, Squash, Rebase}, req.Strategy):
-		return fault.New(fault.Usage, "%q is not a strategy; they are merge, squash and rebase", req.Strategy).Try("git kitty merge --help")
+		return usage(strconv.Quote(req.Strategy) + " is not a strategy; they are merge, squash and rebase")
 	case req.Abort && req.Resume, req.DryRun && (req.Abort || req.Resume):
-		return fault.New(fault.Usage, "--dry-run, --resume and --abort exclude each other").Try("git kitty merge --help")
+		return usage("--dry-run, --resume and --abort exclude each other")
+	case keepsGoing && (req.Abort || req.Resume || req.PR):
+		return usage("--keep-going and --all never stop and make no pull request, so they take none of --resume, --abort and --pr")
+	case req.All && len(req.WPs) > 0:
+		return usage("--all takes every mission's work, so it cannot be given work packages too")
+	case req.All && req.DryRun:
+		return fault.New(fault.Usage, "--dry-run forecasts one mission; conflicts looks at all of them").Try("git kitty conflicts --all")
 	}
 	return nil
-}
-
-// begin settles which mission is merged, and with which options.
-func begin(s *store.Store, req Request, j *journal) (g *merger, err error) {
-	g = &merger{s: s, j: j, asker: situation.Named(req.Agent, "")}
-	switch {
-	case req.Resume && j == nil:
-		return nil, fault.New(fault.NoMergeInProgress, "there is no merge to resume").Try(statusHint(s, req))
-	case req.Resume && req.Context == "" && req.Mission == "":
-		g.m, err = s.Read(store.Name{Slug: j.Slug, ID: j.MissionID})
-	default:
-		g.m, err = req.FindMission(s)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if j != nil && j.MissionID != g.m.ID {
-		return nil, j.inProgress()
-	}
-	asked, err := g.configure(req)
-	if err != nil {
-		return nil, err
-	}
-	if j != nil && !req.Resume && g.awaitsResolution() {
-		return nil, j.inProgress()
-	}
-	g.resumed = req.Resume
-	if g.actor, err = s.Actor(req.Agent); err != nil {
-		return nil, err
-	}
-	if j == nil {
-		g.j = &journal{MissionID: g.m.ID, Slug: g.m.Slug}
-	}
-	// Keeping more can do no harm, so a merge may be told to at any time.
-	g.j.KeepWorktrees = g.j.KeepWorktrees || asked.KeepWorktrees
-	g.j.KeepBranches = g.j.KeepBranches || asked.KeepBranches
-	if !req.Resume {
-		g.j.options = asked
-	} else if req.Strategy != "" && req.Strategy != j.Strategy || req.PR && !j.PR || req.Push && !j.Push || len(req.WPs) > 0 {
-		s.Note(fault.Warn(fault.FlagIgnored, "--resume keeps the options that the merge began with"))
-	}
-	return g, s.Repo.CheckIdentity()
-}
-
-// awaitsResolution reports whether the merge has stopped on a conflict, and could
-// go on from there. Once the work has been rejected, say, it gives way to a new merge.
-func (g *merger) awaitsResolution() bool {
-	if g.j.Conflict == nil {
-		return false
-	}
-	items, problems, err := g.choose(g.m)
-	if err != nil {
-		return true
-	}
-	return len(problems) == 0 && slices.ContainsFunc(items, g.j.Conflict.isOf)
-}
-
-func statusHint(s *store.Store, req Request) string {
-	if m, err := req.FindMission(s); err == nil {
-		return m.Command("merge")
-	}
-	return "git kitty status"
-}
-
-func (g *merger) run(ctx context.Context) (*Result, error) {
-	const attempts = 10
-	for range attempts {
-		r, err := g.attempt(ctx)
-		if !errors.Is(err, errMoved) {
-			return r, err
-		}
-		g.s.Progress(g.m.Plan.Target + " or the approvals changed; merging again")
-		if g.m, err = g.s.Read(g.m.Name()); err != nil {
-			return nil, err
-		}
-		if g.policy, err = g.s.Policy(g.m.Plan.Target); err != nil {
-			return nil, err
-		}
-	}
-	return nil, fault.New(fault.Busy, "%s moved during each of %d attempts to land on it", g.m.Plan.Target, attempts).Try("git kitty merge --resume")
-}
-
-func (g *merger) attempt(ctx context.Context) (*Result, error) {
-	items, problems, err := g.choose(g.m)
-	if err != nil {
-		return nil, err
-	}
-	if len(problems) > 0 {
-		return nil, refusal(problems)
-	}
-	r := &Result{Mission: g.m.Slug, Target: g.m.Plan.Target, Strategy: g.j.Strategy, Ready: true}
-	if g.j.Push {
-		if _, err := g.remote(); err != nil {
-			return nil, err
-		}
-	}
-	if g.j.PR {
-		return r, g.pullRequest(ctx, items, r)
-	}
-	if len(items) > 0 {
-		if err := g.build(ctx, g.m.Tip, items); err != nil {
-			return nil, err
-		}
-		if err := g.land(items); err != nil {
-			return nil, err
-		}
-	}
-	return r, g.finish(r)
-}
-
-// worthResuming reports whether the merge worktree should outlive a failure: it
-// holds a person's work, or something for a person to look at.
-// A landing that was cut short is finished by resuming it.
-func (g *merger) worthResuming(err error) bool {
-	holdsWork := g.j.Conflict != nil || len(g.j.Resolutions) > 0
-	worthALook := slices.Contains([]fault.Code{fault.MergeTestsFailed, fault.SetupFailed, fault.TargetCheckoutDirty, fault.Busy}, fault.From(err).Code)
-	return holdsWork || worthALook || g.j.Landing != "" || fault.Is(err, fault.Interrupted)
-}
-
-func abort(s *store.Store, req Request, j *journal) (*Result, error) {
-	if j == nil {
-		return &Result{}, clearHalfMade(s)
-	}
-	if req.Context != "" || req.Mission != "" {
-		m, err := req.FindMission(s)
-		if err != nil {
-			return nil, err
-		}
-		if m.ID != j.MissionID && j.MissionID != "" {
-			return nil, j.inProgress()
-		}
-	}
-	if err := j.rescue(s); err != nil {
-		return nil, err
-	}
-	if r, err := finishLanded(s, req, j); r != nil || err != nil {
-		return r, err
-	}
-	j.forgetLandedResolutions()
-	return &Result{Mission: j.Slug, Strategy: j.Strategy, Aborted: true}, j.discard(s)
-}
-
-// finishLanded ends a merge that was stopped after the target had moved, and so is
-// past dropping. It pushes nothing. For any other merge it returns nil.
-func finishLanded(s *store.Store, req Request, j *journal) (*Result, error) {
-	if j.Landing == "" {
-		return nil, nil
-	}
-	m, err := s.Read(store.Name{Slug: j.Slug, ID: j.MissionID})
-	if err != nil {
-		return nil, nil //nolint:nilerr // a merge of a mission that cannot be read must still be dropped
-	}
-	g := &merger{s: s, m: m, j: j, asker: situation.Named(req.Agent, "")}
-	if landed, err := g.hasLanded(); err != nil || !landed {
-		return nil, err
-	}
-	s.Note(fault.Warn(fault.FlagIgnored, "the merge had landed already, so --abort only finishes it"))
-	j.Push = false
-	r := &Result{Mission: m.Slug, Target: m.Plan.Target, Strategy: j.Strategy, Ready: true}
-	return r, g.finish(r)
 }

@@ -34,7 +34,7 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 		return fault.New(fault.WorkspaceUnusable, "%s is checked out in %s, and so cannot be built again", r.Branch, w.Path).
 			Try(text.Command("git", "-C", w.Path, "switch", "--detach"))
 	}
-	pr := reconcile.PullRequest{Onto: cmp.Or(u.Tip, g.m.Tip), Strategy: g.j.Strategy, Approved: map[status.ID]string{}}
+	pr := reconcile.PullRequest{Onto: cmp.Or(u.Tip, g.m.Tip), Strategy: g.Strategy, Approved: map[status.ID]string{}}
 	var codes []status.Code
 	for _, it := range items {
 		if it.landing.Commit != "" {
@@ -48,18 +48,22 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 		return fault.New(fault.NoWork, "%s has no approved work that has not landed", g.m.Slug).Try(g.m.Command("reconcile"))
 	}
 	if r.Commit, err = g.builtAlready(r.Branch, pr); err == nil && r.Commit == "" {
-		r.Commit, err = g.buildBranch(ctx, r.Branch, pr, items)
+		r.Commit, err = g.buildBranch(ctx, r.Branch, pr, items, r)
 	}
 	if err != nil {
 		return err
 	}
-	g.report(r, codes)
+	r.Merged = codes
+	for _, code := range codes {
+		r.noteApproval(code, g.m.Board.Of(code))
+	}
+	g.reportResolutions(r)
 	r.Title, r.Description = text.Line(g.m.Plan.Name), g.describe(codes)
 	if r.DescriptionFile, err = g.s.WriteDerived(g.m.Slug, "pull-request.md", []byte(r.Description)); err != nil {
 		return err
 	}
-	if err := g.j.discard(g.s); err != nil || !g.j.Push {
-		r.Next = g.command(options{Strategy: g.j.Strategy, Only: g.j.Only, PR: true, Push: true})
+	if err := g.j.discard(g.s); err != nil || !g.Push {
+		r.Next = g.command(options{Strategy: g.Strategy, Only: g.Only, PR: true, Push: true})
 		return err
 	}
 	// An earlier build is replaced, but not commits that somebody added to it.
@@ -73,7 +77,7 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 // landedOnlyHere returns, for a pull request, the approved work that is in the
 // target but not in its upstream. The request has to carry that too.
 func (g *merger) landedOnlyHere(m *store.Mission, found []reconcile.Landing) (map[*plan.WP]bool, error) {
-	if !g.j.PR {
+	if !g.PR {
 		return nil, nil
 	}
 	u, err := g.upstream()
@@ -129,10 +133,17 @@ func (g *merger) builtAlready(branch string, pr reconcile.PullRequest) (git.OID,
 	return tip, nil
 }
 
-func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.PullRequest, items []*item) (tip git.OID, err error) {
-	if err := g.build(ctx, pr.Onto, items); err != nil {
+func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.PullRequest, items []*item, r *Result) (tip git.OID, err error) {
+	result, err := g.Build(ctx, pr.Onto, items)
+	if err != nil {
 		return "", err
 	}
+	tests, err := g.requirePassing(ctx, result, items)
+	if err != nil {
+		return "", err
+	}
+	g.reportTests(r, tests)
+	r.noteAutomatic(items)
 	// The record names the code alone, since the plan and the log may go on changing.
 	pr.Commit = g.head
 	codeless, err := g.s.Repo.Take(pr.Onto, g.head, append(project.OwnFiles(), plan.Dir(g.m.Slug)))
@@ -146,8 +157,18 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 		return "", err
 	}
 	m, err := g.s.Update(g.m, g.actor, func(tx *store.Tx) error {
+		if tx.Tip != g.m.Tip {
+			return errMoved
+		}
+		if err := g.confirm(tx, items); err != nil {
+			return err
+		}
+		tieApprovals(tx, items)
+		if err := tx.Keep(pr.Base, pr.Commit); err != nil {
+			return err
+		}
 		old, err := g.s.Repo.Branch(branch)
-		if err := cmp.Or(err, g.confirm(tx, items), tx.Keep(pr.Base, pr.Commit)); err != nil {
+		if err != nil {
 			return err
 		}
 		if old != "" && !g.builtByUs(old) {
@@ -157,12 +178,12 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 			g.s.Note(fault.Warn(fault.WorkSaved, "%s had commits that git kitty did not make; they are kept as %s", branch, old.Short()))
 		}
 		g.recordResolutions(tx, items)
-		g.recordAutomatic(tx, items)
+		recordAutomatic(tx, items)
 		tx.Add(record.PullRequestBuilt.New(record.PullRequest{
 			Onto: string(pr.Onto), Strategy: pr.Strategy, Base: string(pr.Base), Commit: string(pr.Commit),
 			Approved: pr.Approved, Paths: pr.Paths, Digest: pr.Digest,
 		}))
-		if tip, err = g.commitLog(tx, "Record the reviews of "+text.Line(g.m.Plan.Name)); err != nil {
+		if tip, err = commitLog(tx, g.head, "Record the reviews of "+text.Line(g.m.Plan.Name)); err != nil {
 			return err
 		}
 		return g.s.Repo.SwapRef(git.BranchRef(branch), old, tip)

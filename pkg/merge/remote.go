@@ -26,32 +26,49 @@ func (g *merger) remote() (git.Upstream, error) {
 	return u, err
 }
 
+// pushTarget pushes the target as it is.
 func (g *merger) pushTarget(r *Result) error {
 	u, err := g.remote()
 	if err != nil {
 		return err
 	}
+	return g.push(r, u.Remote, git.Update{Ref: git.BranchRef(u.Branch), Commit: r.Commit}, r.Target, g.pullAndPush(u))
+}
+
+func (g *merger) pullAndPush(u git.Upstream) string {
 	again := g.m.Command("merge", "--push")
-	if w := g.s.Checkout(r.Target); w != nil {
+	if w := g.s.Checkout(g.m.Plan.Target); w != nil {
 		again = text.Command("git", "-C", w.Path, "pull", "--no-rebase", "--no-edit", u.Remote, u.Branch) + " && " + again
 	}
-	return g.push(r, u.Remote, git.Update{Ref: git.BranchRef(u.Branch), Commit: r.Commit}, r.Target, again)
+	return again
 }
 
 func (g *merger) push(r *Result, remote string, update git.Update, branch, again string) error {
-	g.s.Progress("pushing to " + remote)
-	refused, err := g.s.Repo.Push(remote, update)
-	if fault.Is(err, fault.Interrupted) {
+	why, err := g.tryPush(remote, update)
+	if err != nil {
 		return err
 	}
-	if err != nil || len(refused) > 0 {
-		why := refused[update.Ref]
-		if err != nil {
-			why = err.Error()
-		}
-		return fault.New(fault.PushRejected, "the work is merged and safe on %s here, but %s did not take it: %s", branch, remote, why).
-			With(fault.Details{Mission: r.Mission, WPs: text.Strings(r.Merged)}).Try(again)
+	if why != "" {
+		return notTaken(r, branch, remote, why).Try(again)
 	}
 	r.Pushed = true
 	return nil
+}
+
+// tryPush returns why the remote did not take an update, or "" if it did.
+func (g *merger) tryPush(remote string, update git.Update) (why string, _ error) {
+	g.s.Progress("pushing to " + remote)
+	refused, err := g.s.Repo.Push(remote, update)
+	switch {
+	case fault.Is(err, fault.Interrupted):
+		return "", err
+	case err != nil:
+		return err.Error(), nil
+	}
+	return refused[update.Ref], nil
+}
+
+func notTaken(r *Result, branch, remote, why string) *fault.Error {
+	return fault.New(fault.PushRejected, "the work is merged and safe on %s here, but %s did not take it: %s", branch, remote, why).
+		With(fault.Details{Mission: r.Mission, WPs: text.Strings(r.Merged)})
 }

@@ -11,11 +11,14 @@ import (
 
 // leave notes what is in the worktree, before a person gets to see it.
 func (j *journal) leave() (err error) {
-	if j.worktree == nil || j.Conflict != nil || !j.worktree.Populated() {
+	if j.worktree == nil {
 		return nil
 	}
-	if j.Left, err = j.worktree.Snapshot(); err != nil {
-		return err
+	j.Stopped = true
+	if j.Conflict == nil && j.worktree.Populated() {
+		if j.Left, err = j.worktree.Snapshot(); err != nil {
+			return err
+		}
 	}
 	return j.save()
 }

@@ -15,6 +15,12 @@ import (
 
 // commit makes the commits that take the head to a tree, and returns the last.
 func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
+	switch g.Strategy {
+	case reverting:
+		return g.commitRevert(it, tree)
+	case previewing:
+		return g.s.Repo.CommitTree(tree, "Preview "+g.subject(it), git.Person{}, g.head)
+	}
 	if it.wp.IsPlanning() {
 		own, err := workspace.PlanningCommits(g.s, g.m, it.wp)
 		if err != nil {
@@ -27,11 +33,11 @@ func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
 		return "", err
 	}
 	switch {
-	case g.j.Strategy == Squash:
+	case g.Strategy == Squash:
 		return g.squash(it, h.own, tree)
-	case g.j.Strategy == Merge && h.flaw == "":
+	case g.Strategy == Merge && h.flaw == "":
 		return g.s.Repo.CommitTree(tree, g.message(it, "Merge "+g.subject(it)), git.Person{}, g.head, it.change.Tip)
-	case g.j.Strategy == Merge && !g.j.PR:
+	case g.Strategy == Merge && !g.PR:
 		g.s.Note(fault.Warn(fault.HistoryReplayed, "%s %s, so its own are replayed instead of merged", it.wp.Code, h.flaw))
 	}
 	return g.replay(it, h, tree)

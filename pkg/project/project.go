@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -156,7 +157,7 @@ const (
 // IsOurs reports whether a worktree is a lane's or the merge's.
 func IsOurs(w *git.Worktree) bool {
 	has := func(mark string) bool { return files.Exists(filepath.Join(w.GitDir, mark)) }
-	return !w.Main && (has(BindingFile) || has(MergeFile) || has(places.Kept))
+	return !w.Main && (has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept))
 }
 
 // MergeWorktree returns the worktree in which a mission is being merged, or nil.

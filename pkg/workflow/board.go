@@ -24,12 +24,15 @@ type Board struct {
 	Finished bool `json:"finished"`
 	// MergeStopped is set while a merge of the mission is under way or has stopped.
 	MergeStopped bool `json:"merge_in_progress"`
+	// Queue is the whole clone's. Among many boards, it stands once beside them.
+	Queue *Queue `json:"queue,omitempty"`
 	fault.Notes
 }
 
 // Boards is the board of every mission.
 type Boards struct {
 	Missions []*Board `json:"missions"`
+	Queue    *Queue   `json:"queue,omitempty"`
 	fault.Notes
 }
 
@@ -51,10 +54,14 @@ func Status(s *store.Store, req StatusRequest) (*Board, error) {
 		return nil, err
 	}
 	b, err := draw(m, situation.Named(req.Agent, ""), req.StaleAfter, conflictsAround(m))
-	if err == nil && m.Open() && m.Tip == "" {
+	if err != nil {
+		return nil, err
+	}
+	if m.Open() && m.Tip == "" {
 		b.Note(fault.Warn(fault.From(m.NeedTarget()).Code, "%v", m.NeedTarget()))
 	}
-	return b, err
+	b.Queue = readQueue(s)
+	return b, nil
 }
 
 // StatusAll returns every mission's board. One that cannot be read is listed
@@ -77,7 +84,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 		}
 		return b
 	})
-	return &Boards{Missions: boards}, err
+	return &Boards{Missions: boards, Queue: readQueue(s)}, err
 }
 
 // draw makes a mission's board, with the next command for an actor.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,8 +35,10 @@ func Ours(s *store.Store, w *git.Worktree) bool {
 	return custody.Ours(facts)
 }
 
-func forMerge(w *git.Worktree) bool {
-	return files.Exists(filepath.Join(w.GitDir, places.MergeJournal)) || wasKept(w)
+func forMerge(w *git.Worktree) bool { return hasJournal(w) || wasKept(w) }
+
+func hasJournal(w *git.Worktree) bool {
+	return slices.ContainsFunc(places.Journals(), func(name string) bool { return files.Exists(filepath.Join(w.GitDir, name)) })
 }
 
 // notOurs is the error for a person's worktree that stands where we need our own.

@@ -131,7 +131,12 @@ func markKept(w *git.Worktree) error {
 	if err := files.WriteJSON(w.GitDir, places.Kept, state); err != nil {
 		return err
 	}
-	return files.Remove(w.GitDir, places.MergeJournal)
+	for _, name := range places.Journals() {
+		if err := files.Remove(w.GitDir, name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // saveSinceKept saves what a person has done in a merge worktree since its merge ended.
@@ -160,7 +165,7 @@ func saveSinceKept(s *store.Store, w *git.Worktree) error {
 
 // leftByMerge reports whether a worktree was kept, and is no longer any merge's.
 func leftByMerge(w *git.Worktree) bool {
-	return wasKept(w) && !files.Exists(filepath.Join(w.GitDir, places.MergeJournal))
+	return wasKept(w) && !hasJournal(w)
 }
 
 // sweep removes the worktrees that earlier merges had to keep, if they are no

@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -32,6 +33,9 @@ func Setup(ctx context.Context, s *store.Store, m *store.Mission, w *git.Worktre
 	outcome, err := command.Run(ctx)
 	if err != nil {
 		return err
+	}
+	if outcome.Interrupted {
+		return interrupt.Error("workspace.setup_command")
 	}
 	if outcome.Failure != "" {
 		return fault.New(fault.SetupFailed, "workspace.setup_command %s in %s: %s", outcome.Failure, w.Path, line).

@@ -15,13 +15,14 @@ import (
 type Merger struct {
 	mission *store.Mission
 	repo    *git.Repo
-	// attributes remembers what git has said of each path in each worktree.
+	// rules remembers what the config says of each path, and attributes what git says of it in each worktree.
+	rules      map[string]resolve.Rule
 	attributes map[location]resolve.Attribute
 }
 
 // New returns a Merger that works in the mission's store. If that is a scratch one, its merges are forecasts.
 func New(m *store.Mission) *Merger {
-	return &Merger{mission: m, repo: m.Store().Repo, attributes: map[location]resolve.Attribute{}}
+	return &Merger{mission: m, repo: m.Store().Repo, rules: map[string]resolve.Rule{}, attributes: map[location]resolve.Attribute{}}
 }
 
 // Result is a merge in which the rules have settled what they can without running a command.

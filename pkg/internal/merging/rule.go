@@ -25,8 +25,15 @@ func (m *Merger) RuleOf(in *git.Worktree, path string) (resolve.Rule, error) {
 
 // configured returns a file's rule before git's attributes have had their say, which takes a process.
 func (m *Merger) configured(path string) (resolve.Rule, error) {
+	if rule, known := m.rules[path]; known {
+		return rule, nil
+	}
 	policy, err := m.mission.Store().Policy(m.mission.Plan.Target)
-	return resolve.Rules(policy.Extra.Merge.Resolve).For(path), err
+	if err != nil {
+		return resolve.Rule{}, err
+	}
+	m.rules[path] = resolve.Rules(policy.Extra.Merge.Resolve).For(path)
+	return m.rules[path], nil
 }
 
 // ReadAttributes asks git about many paths at once, so that RuleOf need not ask about each.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
@@ -19,15 +20,9 @@ func (m *Merger) Lay(ctx context.Context, w *git.Worktree, r *Result, merging gi
 	if err := w.LeaveMerge(r.Draft, merging, message); err != nil {
 		return err
 	}
-	commands, err := m.Commands(w, r.Paths())
-	if err != nil {
+	commands, err := m.CommandsForAll(w, r)
+	if err != nil || commands == nil {
 		return err
-	}
-	for path, stages := range r.Conflicts {
-		// A command reads other files, so it is of no use while those have markers.
-		if commands[path] == "" || !(File{Stages: stages}).isOnBothSides() {
-			return nil
-		}
 	}
 	if err := w.ShowOurs(r.Paths()); err != nil {
 		return err
@@ -48,6 +43,18 @@ func (m *Merger) Lay(ctx context.Context, w *git.Worktree, r *Result, merging gi
 	}
 	r.Tree, err = w.IndexTree()
 	return err
+}
+
+// CommandsForAll returns the command of each conflict, or nil if one of them has none.
+// A command reads other files, so it is of no use while those have markers.
+func (m *Merger) CommandsForAll(w *git.Worktree, r *Result) (map[string]string, error) {
+	commands, err := m.Commands(w, r.Paths())
+	for path, stages := range r.Conflicts {
+		if commands[path] == "" || !(File{Stages: stages}).isOnBothSides() {
+			return nil, err
+		}
+	}
+	return commands, err
 }
 
 // Commands returns the command that writes each of the paths again, for those that have one.
@@ -86,6 +93,9 @@ func (m *Merger) writeAgain(ctx context.Context, w *git.Worktree, path, line str
 	outcome, err := command.Run(ctx)
 	if err != nil {
 		return false, err
+	}
+	if outcome.Interrupted {
+		return false, interrupt.Error(line)
 	}
 	if outcome.Failure != "" {
 		s.Note(fault.Warn(fault.RuleFailed, "the command that writes %s again %s: %s\nThe file stays a conflict. For the output: %s",

@@ -45,8 +45,10 @@ func All(dir string) []Operation {
 		offer("own_share", Records, "Let a work package share files that others need too. If another owns them, that one must share them first.", quick(workflow.Share)),
 		offer("own_give", Records, "Hand files that a work package owns, and has not changed, to another.", quick(workflow.Give)),
 		offer("catch_up", Records, "Merge the target and the approved dependencies into a work package's lane. After a MERGE_CONFLICT, read its prompt_file, resolve it in workspace_path, and git commit there.", workflow.CatchUp),
+		offer("preview", Records, "Put the target and work in flight into a worktree of its own, to try them together. It lands nothing.", merge.Preview),
 		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move),
 		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
-		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),
+		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. keep_going lands what can land, and sends back what conflicts or fails the tests. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),
+		offer("revert", Lands, "Take landed work out of the target by a new, tested commit, and reopen it. Needs a note. A MERGE_CONFLICT is resolved and resumed as for merge.", merge.Revert),
 	}
 }

@@ -37,6 +37,8 @@ const (
 	Prompts = State + "/prompts"
 	// Output has what the commands that users configure have printed.
 	Output = State + "/output"
+	// Queue has a ticket for each merge that is running or waiting.
+	Queue = State + "/queue"
 	// CloneID tells the agents of run in this clone from those in another.
 	CloneID = State + "/clone-id"
 	// MainCheckout has the path of the main checkout.
@@ -62,6 +64,9 @@ const (
 	Binding = "kitty-context.json"
 	// MergeJournal is the record of the merge that a worktree is for.
 	MergeJournal = "kitty-merge.json"
+	// QueueJournal and PreviewJournal are the same for the queue's worktree and the preview's.
+	QueueJournal   = "kitty-queue.json"
+	PreviewJournal = "kitty-preview.json"
 	// Setup says what workspace.setup_command last ran for.
 	Setup = "kitty-setup"
 	// Partial marks a first checkout or a removal that is under way.

@@ -16,3 +16,6 @@ const RefsAttempt = State + "/refs-attempt"
 // SubmoduleCommits is a prefix of refs in a submodule's repository. Each keeps
 // a commit that was made in a worktree which has since been removed.
 const SubmoduleCommits = Refs + "saved/"
+
+// Journals returns the files that mark a worktree as one in which work is put together.
+func Journals() []string { return []string{MergeJournal, QueueJournal, PreviewJournal} }

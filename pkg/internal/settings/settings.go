@@ -20,7 +20,8 @@ type Extra struct {
 
 // Merge is the section merge.
 type Merge struct {
-	Resolve Resolve `yaml:"resolve" json:"resolve,omitempty" jsonschema:"how the files that a pattern matches are merged: structure, union, text, or {command: LINE}"`
+	TestRetries uint    `yaml:"test_retries" json:"test_retries,omitempty" jsonschema:"how often a failing merge.test_command is run again"`
+	Resolve     Resolve `yaml:"resolve" json:"resolve,omitempty" jsonschema:"how the files that a pattern matches are merged: structure, union, text, or {command: LINE}"`
 }
 
 // Resolve is merge.resolve, a mapping from patterns to rules.

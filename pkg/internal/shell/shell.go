@@ -37,6 +37,8 @@ type Outcome struct {
 	ExitCode int
 	// Failure says what went wrong, and is empty on success.
 	Failure string
+	// Interrupted is set if it was stopped because we were, and so says nothing of the command.
+	Interrupted bool
 	// Output is the end of the output file.
 	Output string
 }
@@ -86,6 +88,7 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 		o.ExitCode, o.Failure = -1, fmt.Sprintf("timed out after %s", c.Limit)
 	case ctx.Err() != nil:
 		o.ExitCode, o.Failure = -1, "was interrupted"
+		o.Interrupted = true
 	case o.ExitCode != 0:
 		o.Failure = "ended with " + cmd.ProcessState.String()
 	}

@@ -35,6 +35,8 @@ const (
 	Widen
 	// CatchUp asks for leave to merge into the work's lane, and then records each Facts.Intake.
 	CatchUp
+	// Revert reopens done work whose change is being taken out of the target.
+	Revert
 )
 
 // Request is one actor's wish for one work package.
@@ -167,6 +169,8 @@ func (d *decider) decide() error {
 		return d.widen()
 	case CatchUp:
 		return d.catchUp()
+	case Revert:
+		return d.revert()
 	}
 	if d.req.Force {
 		d.force()

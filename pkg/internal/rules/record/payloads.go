@@ -94,3 +94,11 @@ func Describe(files []RuledFile) string {
 	}
 	return text.List(parts)
 }
+
+// Revert says that a work package's landing was taken out of the target on purpose.
+type Revert struct {
+	Commit string `json:"commit"`
+	// The commits after From, up to Landed, had brought the work. From is set only if merge made them.
+	From   string `json:"from,omitempty"`
+	Landed string `json:"landed"`
+}

@@ -19,6 +19,7 @@ var (
 	MergeConflicted  = Kind[Resolution]{"MergeConflicted"}
 	PullRequestBuilt = Kind[PullRequest]{"PullRequestBuilt"}
 	ReviewShown      = Kind[Shown]{"ReviewShown"}
+	Reverted         = Kind[Revert]{"LandingReverted"}
 	StepReported     = Kind[Report]{"StepReported"}
 	WorkAuthored     = Kind[Authorship]{status.WorkAuthored}
 )

@@ -24,8 +24,10 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// item is a work package that the merge will mark done.
+// item is a work package's change, as something to build onto the target.
 type item struct {
+	// by is the request that it is part of.
+	by *merger
 	wp *plan.WP
 	// change is what was approved. It is nil if there is nothing to apply: the
 	// work is in the target already, or is carried by a later item.
@@ -35,8 +37,21 @@ type item struct {
 	// reapplied is set for planning work that has left the target, and so must be merged as code is.
 	reapplied bool
 	landing   reconcile.Landing
+	// needs is the work that has not landed, and that it cannot land without.
+	needs []*plan.WP
+	// reverts is the landing that the change undoes, in a revert.
+	reverts landing.Verdict
 	// automatic is the files that a rule has merged, once the item is built.
 	automatic []record.RuledFile
+}
+
+func (it *item) work() Work { return Work{Mission: it.by.m.Slug, WP: it.wp.Code} }
+
+// isSame reports whether two items are one work package at one commit.
+func (it *item) isSame(other *item) bool {
+	nothing := &workspace.Change{}
+	sameCommit := cmp.Or(it.change, nothing).Tip == cmp.Or(other.change, nothing).Tip
+	return it.wp.ID == other.wp.ID && it.wp.Code == other.wp.Code && sameCommit
 }
 
 // chooser runs the gates. It changes nothing.
@@ -47,14 +62,28 @@ type chooser struct {
 	// only is the work that was asked for by name, if any.
 	only []status.ID
 	// resumed is set if that was some time ago, so that work may have been canceled since.
-	resumed  bool
-	landed   map[*plan.WP]bool
-	items    []*item
-	problems []fault.Problem
+	resumed bool
+	// keepsGoing passes over the work that is not approved.
+	keepsGoing bool
+	landed     map[*plan.WP]bool
+	items      []*item
+	problems   []fault.Problem
 }
 
-// choose returns what would land, in order, and all that stands in the way.
-func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
+// Select returns what the request would land, in order, and all that stands in the way.
+func (g *merger) Select(m *store.Mission) ([]*item, []fault.Problem, error) {
+	choose := g.chooseApproved
+	if g.Strategy == reverting {
+		choose = g.chooseLanded
+	}
+	items, problems, err := choose(m)
+	for _, it := range items {
+		it.by = g
+	}
+	return items, problems, err
+}
+
+func (g *merger) chooseApproved(m *store.Mission) ([]*item, []fault.Problem, error) {
 	found, err := reconcile.Find(g.s, m)
 	if err != nil {
 		return nil, nil, err
@@ -63,7 +92,7 @@ func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c := &chooser{s: g.s, m: m, only: g.j.Only, resumed: g.resumed, landed: map[*plan.WP]bool{}}
+	c := &chooser{s: g.s, m: m, only: g.Only, resumed: g.resumed, keepsGoing: g.KeepGoing, landed: map[*plan.WP]bool{}}
 	if c.now, err = situation.Of(m); err != nil {
 		return nil, nil, err
 	}
@@ -80,7 +109,7 @@ func (g *merger) choose(m *store.Mission) ([]*item, []fault.Problem, error) {
 	for _, it := range c.items {
 		c.checkNeeds(it)
 	}
-	if !g.j.PR && len(c.items) > 0 {
+	if !g.PR && len(c.items) > 0 {
 		if err := c.checkUpstream(); err != nil {
 			return nil, nil, err
 		}
@@ -104,6 +133,7 @@ func (c *chooser) consider(wp *plan.WP, again bool) error {
 	case st.State == status.Done && !isLost && !again:
 		c.landed[wp] = true
 	case !c.wants(wp), c.resumed && st.State == status.Canceled:
+	case !st.State.Satisfies() && c.keepsGoing && !slices.Contains(c.only, wp.ID):
 	case !st.State.Satisfies():
 		c.refuse(fault.New(fault.MissionNotReady, "%s is %s, not approved", wp.Code, st.State).Try(c.wayOn(wp)), wp)
 	default:
@@ -238,6 +268,9 @@ func (c *chooser) checkNeeds(it *item) {
 		}
 	}
 	for _, dep := range needs {
+		if !c.landed[dep] {
+			it.needs = append(it.needs, dep)
+		}
 		chosen := slices.ContainsFunc(c.items, func(other *item) bool { return other.wp == dep })
 		reported := slices.ContainsFunc(c.problems, func(p fault.Problem) bool { return p.WP == string(dep.Code) })
 		switch {
@@ -247,7 +280,7 @@ func (c *chooser) checkNeeds(it *item) {
 		case c.now.IsTakenOut(dep):
 			c.refuse(fault.New(fault.MissionNotReady, "%s cannot land without %s, which is no longer in %s and needs a new approval", it.wp.Code, dep.Code, c.m.Plan.Target).
 				Try(situation.LeftTarget(c.m, c.now, dep).Hint), it.wp)
-		case !c.landed[dep] && !chosen && !reported:
+		case !c.landed[dep] && !chosen && !reported && !c.keepsGoing:
 			c.refuse(fault.New(fault.MissionNotReady, "%s cannot land without %s, which has not landed and is not chosen", it.wp.Code, dep.Code).
 				Try(c.m.Command("merge", "--wp", string(dep.Code), "--wp", string(it.wp.Code))), it.wp)
 		}

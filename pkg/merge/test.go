@@ -1,0 +1,156 @@
+package merge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/shell"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
+)
+
+// verdict is what the tests have made of a tree.
+type verdict struct {
+	// Failure is "" if they passed. Output is then empty too.
+	Failure    string `json:"failure,omitempty"`
+	Output     string `json:"output,omitempty"`
+	OutputFile string `json:"output_file,omitempty"`
+	// Flaky is set if they passed only on a retry.
+	Flaky bool `json:"flaky,omitempty"`
+}
+
+func (v verdict) passed() bool { return v.Failure == "" }
+
+func (v verdict) details() fault.Details {
+	return fault.Details{Output: v.Output, OutputFile: v.OutputFile}
+}
+
+// Test runs merge.test_command on a commit that holds the items, unless its tree has a verdict already.
+func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdict, error) {
+	line := g.policy.Merge.TestCommand
+	if line == "" {
+		return verdict{}, nil
+	}
+	if g.j.Tested == string(commit)+line { // by the run that is being resumed
+		return verdict{OutputFile: g.testOutput()}, nil
+	}
+	tree, err := g.s.Repo.Tree(commit)
+	if err != nil {
+		return verdict{}, err
+	}
+	key := git.HashBlob([]byte(string(tree) + line))
+	if known, tested := g.verdicts[key]; tested {
+		return known, nil
+	}
+	if g.onTest != nil {
+		if err := g.onTest(items); err != nil {
+			return verdict{}, err
+		}
+	}
+	v, err := g.runTests(ctx, commit, line)
+	if err != nil {
+		return v, err
+	}
+	if g.j.kind == queueSite && !v.passed() { // the next run must not write over it
+		kept := g.s.OutputFile(g.m.ID, "merge-tests-"+tree.Short())
+		if err := os.Rename(v.OutputFile, kept); err != nil {
+			return v, err
+		}
+		v.OutputFile = kept
+	}
+	g.verdicts[key] = v
+	if !v.passed() {
+		return v, nil
+	}
+	g.j.Tested = string(commit) + line
+	return v, g.j.save()
+}
+
+func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (verdict, error) {
+	err := g.prepare(ctx, commit)
+	// In a batch, the work that breaks the set-up has to be found like any other.
+	if fault.Is(err, fault.SetupFailed) && g.j.kind == queueSite {
+		failure := fault.From(err)
+		return verdict{Failure: failure.Message, Output: failure.Output, OutputFile: failure.OutputFile}, nil
+	}
+	if err != nil {
+		return verdict{}, err
+	}
+	command := shell.Command{Line: line, Dir: g.j.worktree.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
+	for retries := uint(0); ; retries++ {
+		if err := failpoint.Reach("run tests"); err != nil {
+			return verdict{}, err
+		}
+		g.s.Progress("running " + line)
+		outcome, err := command.Run(ctx)
+		switch {
+		case err != nil:
+			return verdict{}, err
+		case outcome.Interrupted:
+			return verdict{}, interrupt.Error("merge.test_command")
+		case outcome.Failure == "":
+			return verdict{OutputFile: command.OutputFile, Flaky: retries > 0}, nil
+		case retries == g.policy.Extra.Merge.TestRetries:
+			failure := fmt.Sprintf("merge.test_command %s: %s", outcome.Failure, line)
+			return verdict{Failure: failure, Output: outcome.Output, OutputFile: command.OutputFile}, nil
+		}
+	}
+}
+
+// prepare checks a commit out. workspace.setup_command runs once for the site, unless
+// it has left files that git does not ignore, which the next checkout removes.
+func (g *merger) prepare(ctx context.Context, commit git.OID) error {
+	if err := g.checkOut(commit); err != nil {
+		return err
+	}
+	if g.isSetUp || g.policy.Workspace.SetupCommand == "" {
+		return nil
+	}
+	if err := workspace.Setup(ctx, g.s, g.m, g.j.worktree, string(commit)); err != nil {
+		return err
+	}
+	dirty, err := g.j.worktree.Dirty()
+	g.isSetUp = len(dirty) == 0
+	return err
+}
+
+func (g *merger) testOutput() string { return g.s.OutputFile(g.m.ID, "merge-tests") }
+
+// requirePassing is Test for a merge that stops when the tests fail.
+func (g *merger) requirePassing(ctx context.Context, result built, items []*item) (verdict, error) {
+	if !result.hasCode {
+		return verdict{}, nil
+	}
+	v, err := g.Test(ctx, result.commit, items)
+	if err != nil || v.passed() {
+		return v, err
+	}
+	w := g.j.worktree
+	if head, _ := w.Head(); head != result.commit || !w.Populated() { // the verdict is the queue's
+		if err := g.checkOut(result.commit); err != nil {
+			return v, err
+		}
+	}
+	advice := "Reject the work package at fault and merge again once it is fixed, or have --keep-going find it; or to run the tests again, resume"
+	if g.Strategy == reverting {
+		advice = "Drop the revert with git kitty merge --abort, or to run the tests again, resume"
+	}
+	details := v.details()
+	details.Workspace = w.Path
+	return v, fault.New(fault.MergeTestsFailed, "%s\nNothing has landed. The merged result is in %s. %s", v.Failure, w.Path, advice).
+		With(details).Try("git kitty merge --resume")
+}
+
+// reportTests says in a result how the tests of what landed went.
+func (g *merger) reportTests(r *Result, v verdict) {
+	r.TestOutput = cmp.Or(v.OutputFile, r.TestOutput)
+	if v.Flaky {
+		r.Flaky = true
+		g.s.Note(fault.Warn(fault.TestsFlaky, "the tests are flaky: %s failed, and then passed on the same tree", g.policy.Merge.TestCommand))
+	}
+}
