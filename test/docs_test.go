@@ -41,10 +41,12 @@ func handedIn(r sandbox.Repo, wps ...string) {
 func TestTheManualIsRight(t *testing.T) {
 	t.Parallel()
 	given := map[string]func(sandbox.Repo){
-		"README.md":  plainRepository,
-		"landing.md": func(r sandbox.Repo) { handedIn(r, "WP01") },
-		"teams.md":   func(r sandbox.Repo) { handedIn(r, "WP01") },
-		"agents.md":  func(r sandbox.Repo) { handedIn(r, "WP01", "WP02 <WP01") },
+		"README.md":    plainRepository,
+		"landing.md":   func(r sandbox.Repo) { handedIn(r, "WP01") },
+		"conflicts.md": func(r sandbox.Repo) { handedIn(r, "WP01") },
+		"queue.md":     func(r sandbox.Repo) { handedIn(r, "WP01") },
+		"teams.md":     func(r sandbox.Repo) { handedIn(r, "WP01") },
+		"agents.md":    func(r sandbox.Repo) { handedIn(r, "WP01", "WP02 <WP01") },
 		"spec-kitty.md": func(r sandbox.Repo) {
 			plainRepository(r)
 			r.Commit("kitty-specs/001-login/tasks/doing/WP01-store.md", "---\nwork_package_id: WP01\n---\nEdit `src/store.go`.\n")

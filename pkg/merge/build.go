@@ -45,6 +45,7 @@ func (g *merger) Build(ctx context.Context, onto git.OID, items []*item) (built,
 		if !applies {
 			continue
 		}
+		it.landsWith, it.resolvedIn = items, ""
 		if err := g.step(ctx, it); err != nil {
 			return built{}, err
 		}
@@ -90,6 +91,7 @@ func (g *merger) memo(o order, build func() (step, error)) (step, error) {
 
 func (g *merger) step(ctx context.Context, it *item) error {
 	asked := order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.Strategy}
+	g.j.forgetBorrowed(it.landsWith)
 	built, err := g.memo(asked, func() (step, error) {
 		g.s.Progress("merging " + string(it.wp.Code))
 		if err := failpoint.Reach("merge " + string(it.wp.Code)); err != nil {
@@ -100,7 +102,7 @@ func (g *merger) step(ctx context.Context, it *item) error {
 			return step{}, err
 		}
 		commit, err := g.commit(it, tree)
-		return step{Result: commit, Automatic: automatic}, err
+		return step{Result: commit, Automatic: automatic, ResolvedIn: it.resolvedIn}, err
 	})
 	it.automatic = built.Automatic
 	return err

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -52,6 +51,9 @@ func (g *merger) merge(ctx context.Context, it *item, base, theirs git.OID) (*me
 	if err != nil || len(merged.Conflicts) == 0 {
 		return merged, err
 	}
+	if reused, err := reuseResolution(rules, merged, it); reused || err != nil {
+		return merged, err
+	}
 	commands, err := rules.CommandsForAll(w, merged)
 	if err != nil {
 		return nil, err
@@ -72,6 +74,22 @@ func (g *merger) merge(ctx context.Context, it *item, base, theirs git.OID) (*me
 	return nil, g.stopAt(it, merged)
 }
 
+// reuseResolution settles a conflict between two work packages as a later one that is built
+// on both has settled it. That had its review, and lands with them or not at all.
+func reuseResolution(rules *merging.Merger, merged *merging.Result, it *item) (bool, error) {
+	for _, later := range it.landsWith {
+		isBuiltOnIt := later.change != nil && len(later.change.Contested) > 0 && it.by.m.Plan.Upstream(later.wp)[it.wp]
+		if !isBuiltOnIt {
+			continue
+		}
+		if reused, err := rules.Reuse(merged, later.change.Base, later.change.Tip); reused || err != nil {
+			it.resolvedIn = later.change.Tip
+			return reused, err
+		}
+	}
+	return false, nil
+}
+
 func (g *merger) conflictOf(it *item, paths []string) error {
 	return fault.New(fault.MergeConflict, "%s conflicts with %s in %s", it.wp.Code, g.m.Plan.Target, text.List(paths)).
 		With(fault.Details{WP: string(it.wp.Code), Paths: paths}).Try(spell.CatchUp(g.m, it.wp))
@@ -85,7 +103,7 @@ func (g *merger) stopAt(it *item, merged *merging.Result) error {
 		Paths:     paths,
 		Automatic: merged.Automatic,
 	}
-	c.Marked = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return countMarkers(g.onDisk(path)) == 0 })
+	c.Marked = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return merging.CountMarkers(g.onDisk(path)) == 0 })
 	var err error
 	if c.Proposal, err = g.staged(paths); err != nil {
 		return err
@@ -129,8 +147,10 @@ func (g *merger) conflict(paths []string, how string) error {
 	for _, path := range slices.Sorted(maps.Keys(commands)) {
 		message += fmt.Sprintf("\nOnce the rest is resolved, write %s again with: %s", path, commands[path])
 	}
-	if wp := g.m.Plan.ByID(g.j.Conflict.WP); wp != nil && !wp.IsPlanning() && g.m.Of(wp).State == status.Approved {
-		message += "\nIts author can resolve it in the lane instead, where a review follows: " + spell.CatchUp(g.m, wp)
+	if g.Strategy != reverting && !g.PR {
+		keepGoing := g.options
+		keepGoing.KeepGoing = true
+		message += "\nTo land the rest, and have its author resolve it under review: git kitty merge --abort && " + g.command(keepGoing)
 	}
 	return fault.New(fault.MergeConflict, "%s", message).
 		With(fault.Details{WP: string(code), Paths: paths, Workspace: w.Path}).Try("git kitty merge --resume")
@@ -153,7 +173,7 @@ func (g *merger) resolvedTree(c *stop) (git.OID, error) {
 		// A file may have such lines of its own, as one about git does.
 		ours, _ := g.s.Repo.ReadFile(c.Onto, path) // what is too large to read has none
 		theirs, _ := g.s.Repo.ReadFile(c.Approved, path)
-		if countMarkers(g.onDisk(path)) > max(countMarkers(ours), countMarkers(theirs)) {
+		if merging.CountMarkers(g.onDisk(path)) > max(merging.CountMarkers(ours), merging.CountMarkers(theirs)) {
 			marked = append(marked, path)
 		}
 	}
@@ -175,7 +195,3 @@ func (g *merger) onDisk(path string) []byte {
 	data, _ := os.ReadFile(filepath.Join(g.j.worktree.Path, path)) // a file that is gone has no markers
 	return data
 }
-
-var marker = regexp.MustCompile(`(?m)^(?:<{7,}|>{7,}|\|{7,})(?: |\r?$)`)
-
-func countMarkers(data []byte) int { return len(marker.FindAllIndex(data, -1)) }

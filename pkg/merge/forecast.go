@@ -53,6 +53,7 @@ func forecast(s *store.Store, req Request) (*Result, error) {
 		}
 		g.head = cmp.Or(u.Tip, g.head)
 	}
+	g.chosen = items
 	f := forecaster{merger: g, rules: merging.New(g.m), result: r, changedBy: map[string]status.Code{}}
 	for _, wp := range g.m.Plan.Order() {
 		i := slices.IndexFunc(items, func(it *item) bool { return it.wp == wp })
@@ -94,13 +95,19 @@ func (f forecaster) add(wp *plan.WP) ([]Conflict, error) {
 	if err != nil || len(change.Files) == 0 {
 		return nil, err
 	}
-	base, theirs, err := f.sides(&item{by: f.merger, wp: wp, change: change})
+	it := &item{by: f.merger, wp: wp, change: change, landsWith: f.chosen}
+	base, theirs, err := f.sides(it)
 	if err != nil {
 		return nil, err
 	}
 	merged, err := f.rules.Merge(git.Sides{Base: base, Ours: f.head, Theirs: theirs})
 	if err != nil {
 		return nil, err
+	}
+	if len(merged.Conflicts) > 0 {
+		if _, err := reuseResolution(f.rules, merged, it); err != nil {
+			return nil, err
+		}
 	}
 	f.result.Automatic = append(f.result.Automatic, automaticOf(wp.Code, merged.Automatic)...)
 	paths, err := f.rules.NeedPerson(merged)

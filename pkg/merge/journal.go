@@ -3,6 +3,7 @@ package merge
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -49,6 +50,8 @@ type step struct {
 	Result git.OID `json:"result"`
 	// Automatic is the files that a rule merged.
 	Automatic []record.RuledFile `json:"automatic,omitempty"`
+	// ResolvedIn is the approved commit of later work whose resolution it has, if any.
+	ResolvedIn git.OID `json:"resolved_in,omitempty"`
 }
 
 // order is all that decides a step's result.
@@ -130,4 +133,11 @@ func (o options) noun() string {
 		return "revert"
 	}
 	return "merge"
+}
+
+// forgetBorrowed drops the steps that have the resolution of work which is not among the items.
+func (j *journal) forgetBorrowed(items []*item) {
+	j.Steps = slices.DeleteFunc(j.Steps, func(s step) bool {
+		return s.ResolvedIn != "" && !slices.ContainsFunc(items, func(it *item) bool { return it.change != nil && it.change.Tip == s.ResolvedIn })
+	})
 }

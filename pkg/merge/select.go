@@ -39,6 +39,10 @@ type item struct {
 	landing   reconcile.Landing
 	// needs is the work that has not landed, and that it cannot land without.
 	needs []*plan.WP
+	// landsWith is the items that it is being built with.
+	landsWith []*item
+	// resolvedIn is the approved commit of the one among them whose resolution it has been given, if any.
+	resolvedIn git.OID
 	// reverts is the landing that the change undoes, in a revert.
 	reverts landing.Verdict
 	// automatic is the files that a rule has merged, once the item is built.

@@ -176,6 +176,8 @@ func (t *target) reportPush(g *merger, r *Result) error {
 	case t.pushed:
 		r.Pushed = true
 		return nil
+	case t.refusal == "" && t.onto != t.local: // nothing has landed, and the target has diverged
+		return nil
 	case t.refusal == "":
 		return g.pushTarget(r)
 	}

@@ -67,6 +67,10 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	if ws.Worktree == nil && wp.IsPlanning() {
 		return nil, workspace.NotCheckedOut(s, m.Plan.Target, "planning work is committed there")
 	}
+	if ws.Worktree != nil && len(ws.Worktree.MergeHeads()) > 0 {
+		return nil, fault.New(fault.MergeConflict, "a merge is unfinished in %s, and git commits that whole or not at all; resolve it, git add the files, and conclude it", ws.Path).
+			With(fault.Details{WP: string(wp.Code), Workspace: ws.Path}).Try(ws.Git("commit", "--no-edit"))
+	}
 	r := &Committed{About: About{m.Slug, wp.Code}, Next: m.Command("status")}
 	if !who.Named || !who.IsShutOut(st) {
 		r.Next = spell.Command(m, agenda.Action{Kind: agenda.HandIn, WP: wp}, who)

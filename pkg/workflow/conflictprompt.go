@@ -53,12 +53,41 @@ func conflictPrompt(m *store.Mission, wp *plan.WP, who actor.Actor, paths []stri
 	if conflict.Commands, err = merging.New(m).Commands(ws.Worktree, paths); err != nil {
 		return nil, err
 	}
+	if conflict.Remarks, err = whoLacks(s.Repo, ws, paths); err != nil {
+		return nil, err
+	}
 	if conflict.Others, err = otherSides(m, wp, ws, paths); err != nil {
 		return nil, err
 	}
 	brief.WP.Conflict = conflict
 	brief.WP.Finish = afterResolving(m.Of(wp), brief.WP.Identity)
 	return playbook.Builtin(m.Root(), m.Plan.Type).Prompt("conflict", brief)
+}
+
+// whoLacks says, of each path that one side of the merge does not have, which side that is.
+func whoLacks(repo *git.Repo, ws *workspace.Workspace, paths []string) (map[string]string, error) {
+	const advice = " has deleted or moved it, so it has no markers; git add keeps it, and git rm drops it"
+	sides := map[git.OID]string{ws.Tip: "this lane"}
+	for _, head := range ws.Worktree.MergeHeads() {
+		sides[head] = "the other side"
+	}
+	remarks := map[string]string{}
+	for _, path := range paths {
+		for commit, side := range sides {
+			file, err := history.FileAt(repo, commit, path)
+			if err != nil {
+				return nil, err
+			}
+			switch {
+			case file.ID != "":
+			case remarks[path] == "":
+				remarks[path] = side + advice
+			default:
+				remarks[path] = "both sides have moved it; git rm drops this name"
+			}
+		}
+	}
+	return remarks, nil
 }
 
 func afterResolving(st *status.Standing, identity string) []string {

@@ -2,10 +2,12 @@ package workflow
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/guard"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -30,6 +32,9 @@ func checkHandIn(m *store.Mission, q question, change *workspace.Change) error {
 	if err := guard.Check(s, m, wp, change); err != nil {
 		return err
 	}
+	if err := checkResolved(m, wp, ws, change); err != nil {
+		return err
+	}
 	if err := checkOccurrences(m, wp, change); err != nil {
 		return err
 	}
@@ -38,6 +43,30 @@ func checkHandIn(m *store.Mission, q question, change *workspace.Change) error {
 			Try(m.Command(slices.Concat([]string{"mark"}, pending, []string{"--status", "done", "--wp", string(wp.Code)})...))
 	}
 	return nil
+}
+
+// checkResolved refuses the markers of a conflict that was left in the lane. Those
+// are known by the work package's code, so that a file about git may have others.
+func checkResolved(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, change *workspace.Change) error {
+	ownMarker := regexp.MustCompile(`(?m)^<{7,} ` + regexp.QuoteMeta(string(wp.Code)) + `\r?$`)
+	var marked []string
+	for _, file := range change.Files {
+		if file.Old.ID == "" { // both sides of a conflict have the file, and so has the base
+			continue
+		}
+		texts, err := history.Texts(m.Store().Repo, file.New)
+		if err != nil {
+			return err
+		}
+		if texts != nil && ownMarker.Match(texts[0]) {
+			marked = append(marked, file.Path)
+		}
+	}
+	if len(marked) == 0 {
+		return nil
+	}
+	return fault.New(fault.MergeConflict, "%s has committed conflict markers in %s; resolve that in %s, and commit", wp.Code, text.List(marked), ws.Path).
+		With(fault.Details{WP: string(wp.Code), Paths: marked, Workspace: ws.Path}).Try(ws.Git("grep", "-n", "^<<<<<<< "))
 }
 
 func checkCommitted(m *store.Mission, q question, ws *workspace.Workspace) error {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
@@ -43,7 +44,7 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 		return nil, err
 	}
 	w, shown := brief.WP, &forReview{}
-	from, isResolution, err := alreadySeen(m, wp, change)
+	from, resolved, err := alreadySeen(m, wp, change)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,8 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 			return nil, err
 		}
 	}
-	shown.diff, shown.isResolution, w.Resolution = w.Diff, isResolution, isResolution
+	isResolution := len(resolved) > 0
+	shown.diff, shown.isResolution, w.Resolved = w.Diff, isResolution, resolved
 	diffCommand := func(from git.OID) string { return "git diff " + from.Short() + " " + change.Tip.Short() }
 	if from != change.Base {
 		w.Whole = diffCommand(change.Base)
@@ -80,42 +82,62 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 	return shown, err
 }
 
-// alreadySeen returns the commit that a reviewer's diff starts from. That is what was
-// rejected, or what was approved and has conflicted since, and otherwise the change's base.
-func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git.OID, isResolution bool, err error) {
+// alreadySeen returns the commit that a reviewer's diff starts from. That is what was rejected, or what
+// was approved and has had conflicts resolved since, in the paths that it returns too. Otherwise it is the change's base.
+func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git.OID, resolved []string, err error) {
 	repo, st := m.Store().Repo, m.Of(wp)
 	last := st.Rejection
 	if last == nil && st.Approval == nil && len(st.Superseded) > 0 {
 		last = &st.Superseded[len(st.Superseded)-1]
 	}
 	if last == nil || now.Tip == "" || !repo.Has(git.OID(last.Commit)) || !repo.Has(git.OID(last.Base)) {
-		return now.Base, false, nil
+		return now.Base, nil, nil
 	}
 	from, conflicts, err := onTodaysBase(m, wp, last, now)
 	if err != nil || last == st.Rejection {
-		return from, false, err
+		return from, nil, err
 	}
 	hadLanded, err := repo.Contains(now.Base, git.OID(last.Commit))
-	inputsConflict := len(now.Contested) > 0 && git.OID(last.Base) != now.Base
-	wasResolved := conflicts || inputsConflict
-	if hadLanded || !wasResolved {
-		return now.Base, false, err
+	if hadLanded || len(conflicts) == 0 {
+		return now.Base, nil, err
 	}
-	return from, true, err
+	return from, conflicts, err
 }
 
-// onTodaysBase moves what was reviewed last time onto today's base, so that what has been
-// merged in since is not shown as the author's work. Where the two conflict, it has markers.
-func onTodaysBase(m *store.Mission, wp *plan.WP, last *status.Revision, now *workspace.Change) (commit git.OID, conflicts bool, err error) {
+// onTodaysBase moves what was reviewed last time onto today's base, so that what has been merged
+// in since is not shown as the author's work. Where the two conflict, it has markers. A conflict
+// that has none, such as a deletion against an edit, has the side that the author did not take.
+func onTodaysBase(m *store.Mission, wp *plan.WP, last *status.Revision, now *workspace.Change) (commit git.OID, conflicts []string, err error) {
+	reviewed := git.OID(last.Commit)
 	if git.OID(last.Base) == now.Base {
-		return git.OID(last.Commit), false, nil
+		return reviewed, nil, nil
 	}
 	s := m.Store()
-	sides := git.Sides{Base: git.OID(last.Base), Ours: git.OID(last.Commit), Theirs: now.Base, OurName: string(wp.Code), TheirName: "what it builds on"}
+	sides := git.Sides{Base: git.OID(last.Base), Ours: reviewed, Theirs: now.Base, OurName: string(wp.Code), TheirName: m.Plan.Target}
 	merged, err := merging.New(m).Merge(sides)
 	if err != nil {
-		return "", false, err
+		return "", nil, err
 	}
-	commit, err = s.Repo.WriteCommit(merged.Tree, "What was reviewed, on today's base", s.Now())
-	return commit, len(merged.Conflicts) > 0, err
+	edits := map[string]git.Entry{}
+	for _, path := range merged.Paths() {
+		versions := map[git.OID]git.Entry{}
+		for _, tree := range []git.OID{now.Tip, merged.Tree, reviewed, now.Base} {
+			if versions[tree], err = history.FileAt(s.Repo, tree, path); err != nil {
+				return "", nil, err
+			}
+		}
+		switch taken := versions[now.Tip]; {
+		case taken != versions[merged.Tree]:
+		case taken == versions[reviewed]:
+			edits[path] = versions[now.Base]
+		default:
+			edits[path] = versions[reviewed]
+		}
+	}
+	tree, err := s.Repo.EditTree(merged.Tree, edits)
+	if err != nil {
+		return "", nil, err
+	}
+	commit, err = s.Repo.WriteCommit(tree, "What was reviewed, on today's base", s.Now())
+	return commit, merged.Paths(), err
 }

@@ -17,7 +17,8 @@ type fold struct {
 	exact  bool
 	// held is the commits that are merged in, without those that another contains.
 	held []git.OID
-	// contested is the paths on which those conflict. The result has the earlier one's version.
+	// contested is the paths on which those conflict. The result has markers there, so that
+	// a change from it is a resolution, and conflicts with any other resolution instead of adding to it.
 	contested []string
 }
 
@@ -113,7 +114,7 @@ func (f *fold) add(in input) error {
 		return err
 	}
 	f.contested = append(f.contested, merged.Paths()...)
-	f.result, err = f.rules.Plain(merged)
+	f.result, err = f.rules.Marked(merged)
 	return err
 }
 

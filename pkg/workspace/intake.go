@@ -227,7 +227,7 @@ func (t *intake) merge(in input, message string) error {
 func (t *intake) lay(result *merging.Result, in input, message string) error {
 	if err := t.RequireClean(); fault.Is(err, fault.WorktreeDirty) {
 		dirty := fault.From(err)
-		dirty.Message = fmt.Sprintf("%s conflicts with %s in %s, which takes a clean worktree, but %s", t.wp.Code, in.name, text.List(result.Paths()), dirty.Message)
+		dirty.Message = fmt.Sprintf("%s and %s have both changed %s, and settling that takes a clean worktree, but %s", t.wp.Code, in.name, text.List(result.Paths()), dirty.Message)
 		return dirty
 	} else if err != nil {
 		return err

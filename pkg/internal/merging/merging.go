@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -134,6 +135,9 @@ func (m *Merger) contended(sides git.Sides) ([]File, error) {
 func (m *Merger) fileAt(sides git.Sides, path string) (File, error) {
 	file := File{Path: path}
 	var err error
+	if file.Base, err = history.FileAt(m.repo, sides.Base, path); err != nil {
+		return file, err
+	}
 	if file.Ours, err = m.repo.Entry(sides.Ours, path); err != nil {
 		return file, err
 	}

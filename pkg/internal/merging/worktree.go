@@ -2,7 +2,9 @@ package merging
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -27,6 +29,7 @@ func (m *Merger) Lay(ctx context.Context, w *git.Worktree, r *Result, merging gi
 	if err := w.ShowOurs(r.Paths()); err != nil {
 		return err
 	}
+	conflicts := maps.Clone(r.Conflicts)
 	for _, path := range r.Paths() {
 		written, err := m.writeAgain(ctx, w, path, commands[path])
 		if err != nil {
@@ -41,7 +44,28 @@ func (m *Merger) Lay(ctx context.Context, w *git.Worktree, r *Result, merging gi
 		delete(r.Conflicts, path)
 		r.Automatic = append(r.Automatic, record.RuledFile{Path: path, Rule: resolve.Command})
 	}
-	r.Tree, err = w.IndexTree()
+	if r.Tree, err = w.IndexTree(); err != nil {
+		return err
+	}
+	return m.noteOddResults(w, r.Tree, conflicts)
+}
+
+// noteOddResults warns of commands that have written nothing, or more than their files.
+func (m *Merger) noteOddResults(w *git.Worktree, tree git.OID, conflicts map[string]git.Stages) error {
+	s := m.mission.Store()
+	for _, path := range slices.Sorted(maps.Keys(conflicts)) {
+		written, err := m.repo.Entry(tree, path)
+		if err != nil {
+			return err
+		}
+		if written == conflicts[path].Ours {
+			s.Note(fault.Warn(fault.ResolutionOneSided, "the command for %s has left it as one side had it; check that it really writes the file", path))
+		}
+	}
+	edited, untracked, err := w.Unstaged()
+	if others := slices.Concat(edited, untracked); len(others) > 0 {
+		s.Note(fault.Warn(fault.RuleFailed, "a command of merge.resolve has also changed %s in %s, which is no part of the merge", text.List(others), w.Path))
+	}
 	return err
 }
 

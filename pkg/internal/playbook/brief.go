@@ -52,8 +52,8 @@ type Work struct {
 	// Diff is the change to review. On a later round it is only what is new, and Whole gives all of it.
 	Diff, DiffCommand, Whole string
 	Finish                   []string
-	// Resolution is set if Diff is only how conflicts were resolved since an approval.
-	Resolution bool
+	// Resolved is the paths that have conflicted since an approval. If there are any, Diff is only their resolution.
+	Resolved []string
 	// Cautions are the conflicts that lie ahead, and the dependencies that have changed.
 	Cautions []string
 	// Conflict is set for the prompt about one.
@@ -63,6 +63,8 @@ type Work struct {
 // Conflict is a merge that waits in a lane.
 type Conflict struct {
 	Paths []string
+	// Remarks says, of a path that has no markers, which side lacks it.
+	Remarks map[string]string
 	// Commands gives the command that writes a path again, for those that have one.
 	Commands map[string]string
 	Others   []OtherSide

@@ -109,13 +109,17 @@ func clashesWhenMoved(rules *merging.Merger, moving, staying git.Change) (bool, 
 	return conflicts, err
 }
 
-// treesClash applies a to the tip of b, which follows renames, and returns the conflicts in paths that b has changed.
+// treesClash applies a to the tip of b, which follows renames, and returns the conflicts if b has a part in any.
 func treesClash(rules *merging.Merger, a, b *change) ([]string, error) {
 	merged, err := rules.Merge(git.Sides{Base: a.base, Ours: b.tip, Theirs: a.tip})
 	if err != nil {
 		return nil, err
 	}
 	paths, err := rules.NeedPerson(merged)
-	changedByB := b.Paths()
-	return slices.DeleteFunc(paths, func(path string) bool { return !has(changedByB, path) }), err
+	changedByA, changedByB := a.Paths(), b.Paths()
+	if !slices.ContainsFunc(paths, func(path string) bool { return has(changedByB, path) }) {
+		return nil, err
+	}
+	// Where both have renamed a file, the new name that a gave it is part of that conflict.
+	return slices.DeleteFunc(paths, func(path string) bool { return !has(changedByA, path) && !has(changedByB, path) }), err
 }

@@ -23,8 +23,8 @@ func (d *decider) catchUp() error {
 	if err := d.requireLane(); err != nil {
 		return err
 	}
-	if err := d.requireOwnClaim("catch up"); err != nil {
-		return err
+	if d.isIntruder() {
+		return d.heldByAnother(agenda.Action{Kind: agenda.ShowBoard}, ", so only they can merge into its lane")
 	}
 	if d.facts.Intake != nil {
 		d.recordIntake(*d.facts.Intake)
