@@ -57,6 +57,7 @@ func (g *merger) historyOf(it *item) (*laneHistory, error) {
 	isAdrift, err := g.lacksCommits(g.head, change.Base)
 	if isAdrift {
 		h.flaw = "was built on commits that are not in " + g.m.Plan.Target
+		h.borrows = true // one of its commits may restore their content
 	}
 	return h, err
 }
