@@ -185,7 +185,12 @@ func (l *lane) unfinishedMerge() error {
 		l.Tip = git.OID(l.m.Of(l.wp).Reviewed().Commit)
 		return w.ConcludeMerge(l.Tip)
 	}
-	if other := l.boundToAnother(); other != nil {
+	other := l.boundToAnother()
+	isAbandoned := other != nil && l.m.Of(other).State.Final()
+	if isAbandoned && !l.spare(l.s) {
+		return l.dropMerge()
+	}
+	if other != nil {
 		return fault.New(fault.LaneBusy, "%s cannot start: %s has the same lane, and its merge in %s is unfinished", l.wp.Code, other.Code, l.Path).
 			With(fault.Details{WP: string(l.wp.Code), WPs: []string{string(other.Code)}, Workspace: l.Path}).Try(l.Git("status"))
 	}
@@ -197,6 +202,14 @@ func (l *lane) unfinishedMerge() error {
 		return l.conflictError(string(l.wp.Code)+" is in the middle of a merge", nil)
 	}
 	return l.conflictError(string(l.wp.Code)+" is in the middle of a merge that conflicts in "+text.List(paths), paths)
+}
+
+// dropMerge saves what has been made of an unfinished merge, and puts the worktree back at the lane's tip.
+func (l *lane) dropMerge() error {
+	if err := l.save(); err != nil {
+		return err
+	}
+	return Reset(l.s, l.Worktree, l.Tip)
 }
 
 // hasStagedTheRecordedCommit reports whether a catch-up was killed with its merge on the record, and not yet concluded.
