@@ -133,7 +133,23 @@ func (l *laneHistory) correct(forks []git.OID) ([]git.OID, error) {
 			corrected = append(corrected, commit)
 		}
 	}
-	return corrected, nil
+	return withoutAncestors(l.repo, corrected)
+}
+
+// withoutAncestors leaves out each commit that another contains. The lane has merged only the
+// latter, and merging them one by one gives another result if a change was made and then reverted.
+func withoutAncestors(repo *git.Repo, commits []git.OID) ([]git.OID, error) {
+	var kept []git.OID
+	for i, commit := range commits {
+		isContained, err := anyContains(repo, slices.Concat(kept, commits[i+1:]), commit)
+		if err != nil {
+			return nil, err
+		}
+		if !isContained {
+			kept = append(kept, commit)
+		}
+	}
+	return kept, nil
 }
 
 // droppedFromTarget returns the commits between the forks and the tips that the target once
