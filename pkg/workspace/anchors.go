@@ -53,13 +53,9 @@ func forkFrom(m *store.Mission, wp *plan.WP, tip, target git.OID) (git.OID, erro
 	if err != nil {
 		return "", err
 	}
-	var common []input
-	for _, anchor := range builtOn {
-		bases, err := s.Repo.MergeBases(anchor.commit, target)
-		if err != nil {
-			return "", err
-		}
-		common = append(common, asInputs(bases)...)
+	common, isAll, err := commonWith(s.Repo, builtOn, target)
+	if err != nil {
+		return "", err
 	}
 	if len(common) == 0 {
 		return "", unrelated(m, wp, tip)
@@ -68,20 +64,38 @@ func forkFrom(m *store.Mission, wp *plan.WP, tip, target git.OID) (git.OID, erro
 	if err != nil {
 		return "", err
 	}
+	f, err := foldAll(m, common)
+	if err != nil {
+		return "", err
+	}
+	f.changesOnly = !isAll // an input's commit may hold what this target lacks
 	for _, in := range taken {
 		hasLanded, err := s.Repo.Contains(target, in.landed)
 		if err != nil {
 			return "", err
 		}
-		if hasLanded {
-			common = append(common, in)
+		if !hasLanded {
+			continue
+		}
+		if err := f.include(in); err != nil {
+			return "", err
 		}
 	}
-	f, err := foldAll(m, common)
-	if err != nil {
-		return "", err
-	}
 	return f.result, nil
+}
+
+// commonWith returns what a commit has of some anchors, and whether that is all of them.
+func commonWith(repo *git.Repo, anchors []input, commit git.OID) (common []input, isAll bool, err error) {
+	isAll = true
+	for _, anchor := range anchors {
+		bases, err := repo.MergeBases(anchor.commit, commit)
+		if err != nil {
+			return nil, false, err
+		}
+		common = append(common, asInputs(bases)...)
+		isAll = isAll && slices.Contains(bases, anchor.commit)
+	}
+	return common, isAll, nil
 }
 
 func unrelated(m *store.Mission, wp *plan.WP, tip git.OID) error {

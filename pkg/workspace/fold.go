@@ -19,6 +19,8 @@ type fold struct {
 	held []git.OID
 	// contested is the paths on which those conflict. The result has the earlier one's version.
 	contested []string
+	// changesOnly has each input add its own change alone, and nothing that it was built on.
+	changesOnly bool
 }
 
 func newFold(m *store.Mission, start git.OID) *fold {
@@ -29,18 +31,20 @@ func newFold(m *store.Mission, start git.OID) *fold {
 func foldAll(m *store.Mission, all []input) (*fold, error) {
 	f := newFold(m, all[0].commit)
 	for _, in := range all[1:] {
-		covered, err := f.covers(in)
-		if err != nil {
-			return nil, err
-		}
-		if covered {
-			continue
-		}
-		if err := f.add(in); err != nil {
+		if err := f.include(in); err != nil {
 			return nil, err
 		}
 	}
 	return f, nil
+}
+
+// include adds an input, unless that is merged in already.
+func (f *fold) include(in input) error {
+	covered, err := f.covers(in)
+	if err != nil || covered {
+		return err
+	}
+	return f.add(in)
 }
 
 // has reports whether a commit is merged in already.
@@ -102,7 +106,7 @@ func (f *fold) add(in input) error {
 			others = append(others, held)
 		}
 	}
-	f.exact = len(others) == 0
+	f.exact = len(others) == 0 && !f.changesOnly
 	f.held = append(others, in.commit)
 	if f.exact {
 		f.result = in.commit

@@ -69,8 +69,40 @@ func (t *intake) takeRevision(all []input, in input) error {
 	if err != nil {
 		return err
 	}
-	in.base = base.result
+	in.base, err = t.withoutTargetThatItLacks(base.result, held[0], in)
+	if err != nil {
+		return err
+	}
 	return t.take(all, in)
+}
+
+// withoutTargetThatItLacks takes out of a base what an input's held version had of the target and its revision
+// lacks, as when its lane was reset. The revision would otherwise seem to delete that.
+func (t *intake) withoutTargetThatItLacks(base git.OID, held, revision input) (git.OID, error) {
+	if !t.s.Repo.Has(held.base) {
+		return base, nil
+	}
+	builtOn, err := anchors(t.s, t.m, t.wp, []git.OID{held.base})
+	if err != nil {
+		return "", err
+	}
+	common, isAll, err := commonWith(t.s.Repo, builtOn, revision.commit)
+	if err != nil || isAll || len(common) == 0 {
+		return base, err
+	}
+	had, err := foldAll(t.m, builtOn)
+	if err != nil {
+		return "", err
+	}
+	has, err := foldAll(t.m, common)
+	if err != nil {
+		return "", err
+	}
+	merged, err := t.rules.Merge(git.Sides{Base: had.result, Ours: has.result, Theirs: base})
+	if err != nil {
+		return "", err
+	}
+	return t.rules.Plain(merged)
 }
 
 // takeNew merges an input that the lane does not have at all.
