@@ -31,9 +31,11 @@ type session struct {
 	out, log *screen.Screen
 	servers  Servers
 	args     []string
-	dir      string
-	json     bool
-	stamp    bool
+	// command is what follows --, for a verb that runs one.
+	command []string
+	dir     string
+	json    bool
+	stamp   bool
 	// reported is set once a command that goes on running has printed its result.
 	reported bool
 	fault.Notes

@@ -37,6 +37,9 @@ func (s *session) parse(args []string) (action, error) {
 	default:
 		return action{}, fault.New(fault.Usage, "no command is given").Try("git kitty help")
 	}
+	if _, runsCommand := findVerb(name).grammar().(*previewCmd); runsCommand {
+		args, s.command = splitAtDashes(args)
+	}
 	var global globalFlags
 	parser := newParser(&global, *findVerb(name))
 	ctx, err := kong.Trace(parser, args)
@@ -61,6 +64,15 @@ func (s *session) parse(args []string) (action, error) {
 	return commandAt(ctx.Selected()).action(), nil
 }
 
+// splitAtDashes returns the arguments before the first --, and those after it.
+func splitAtDashes(args []string) (own, rest []string) {
+	i := slices.Index(args, "--")
+	if i < 0 {
+		return args, nil
+	}
+	return args[:i], args[i+1:]
+}
+
 func commandAt(n *kong.Node) command { return n.Target.Addr().Interface().(command) }
 
 // pathOf returns the words that name a command.
@@ -81,6 +93,7 @@ func Recognize(args []string) (string, error) {
 	if _, err := new(session).parse(args); err != nil {
 		return "", err
 	}
+	args, _ = splitAtDashes(args)
 	ctx, err := kong.Trace(newParser(new(globalFlags), *findVerb(name)), args)
 	return strings.Join(pathOf(ctx.Selected()), " "), err
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -17,7 +16,7 @@ import (
 )
 
 type previewCmd struct {
-	Words []string `arg:"" optional:"" name:"wp" help:"Work packages to try, with what they depend on. Without any, all the work in flight. After --, a command to run there."`
+	WPs []string `arg:"" optional:"" name:"wp" help:"Work packages to try, with what they depend on. Without any, all the work in flight. After --, a command to run there."`
 	missionFlags
 	Remove bool `help:"Remove the preview's worktree."`
 
@@ -31,11 +30,8 @@ land on the branch that is checked out.`
 }
 
 func (c *previewCmd) run(s *session, st *store.Store) (*merge.Previewed, error) {
-	var command []string
-	if dashes := slices.Index(s.args, "--"); dashes >= 0 {
-		command = s.args[dashes+1:]
-	}
-	req := merge.PreviewRequest{Selector: c.selector(), WPs: c.Words[:max(len(c.Words)-len(command), 0)], Remove: c.Remove}
+	command := s.command
+	req := merge.PreviewRequest{Selector: c.selector(), WPs: c.WPs, Remove: c.Remove}
 	c.hasCommand = len(command) > 0
 	req.Run = func(r *merge.Previewed) error {
 		if !s.json {

@@ -142,7 +142,7 @@ func (t *target) pushFirst(landing git.OID) error {
 	if err != nil || !lostRace {
 		return err
 	}
-	t.j.Landing = ""
+	t.j.Landing, t.refusal = "", ""
 	t.racesLost++
 	if t.racesLost == mostRaces {
 		return fault.New(fault.PushRejected, "another clone pushed to %s first, %d times in a row; nothing has landed", u.Name, mostRaces).Try(t.command(t.options))

@@ -36,9 +36,6 @@ func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdi
 	if line == "" {
 		return verdict{}, nil
 	}
-	if g.j.Tested == string(commit)+line { // by the run that is being resumed
-		return verdict{OutputFile: g.testOutput()}, nil
-	}
 	tree, err := g.s.Repo.Tree(commit)
 	if err != nil {
 		return verdict{}, err
@@ -46,6 +43,9 @@ func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdi
 	key := git.HashBlob([]byte(string(tree) + line))
 	if known, tested := g.verdicts[key]; tested {
 		return known, nil
+	}
+	if g.j.Tested == string(commit)+line { // by the run that is being resumed
+		return verdict{OutputFile: g.testOutput()}, nil
 	}
 	if g.onTest != nil {
 		if err := g.onTest(items); err != nil {

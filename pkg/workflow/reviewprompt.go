@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -96,6 +97,20 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 	from, conflicts, err := onTodaysBase(m, wp, last, now)
 	if err != nil || last == st.Rejection {
 		return from, nil, err
+	}
+	// What it builds on may conflict in files that it has not changed itself.
+	for _, path := range now.Contested {
+		before, err := history.FileAt(repo, git.OID(last.Base), path)
+		if err != nil {
+			return "", nil, err
+		}
+		after, err := history.FileAt(repo, now.Base, path)
+		if err != nil {
+			return "", nil, err
+		}
+		if before != after && !slices.Contains(conflicts, path) {
+			conflicts = append(conflicts, path)
+		}
 	}
 	hadLanded, err := repo.Contains(now.Base, git.OID(last.Commit))
 	if hadLanded || len(conflicts) == 0 {

@@ -124,7 +124,15 @@ func ChangeAt(s *store.Store, m *store.Mission, wp *plan.WP, tip git.OID, mergin
 	if err != nil {
 		return nil, err
 	}
+	if err := f.followLane(tip); err != nil {
+		return nil, err
+	}
 	c := &Change{Tip: tip, Contested: f.contested}
+	if len(merging) > 0 { // the commit that will give those their order is about to be made
+		for _, file := range f.automatic {
+			c.Contested = append(c.Contested, file.Path)
+		}
+	}
 	if err := dropBookkeeping(s, m, wp, f, tip); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -20,6 +21,8 @@ type fold struct {
 	// contested is the paths on which those conflict. The result has markers there, so that
 	// a change from it is a resolution, and conflicts with any other resolution instead of adding to it.
 	contested []string
+	// automatic is the files that a rule has put together.
+	automatic []record.RuledFile
 	// changesOnly has each input add its own change alone, and nothing that it was built on.
 	changesOnly bool
 }
@@ -118,8 +121,30 @@ func (f *fold) add(in input) error {
 		return err
 	}
 	f.contested = append(f.contested, merged.Paths()...)
+	f.automatic = append(f.automatic, merged.Automatic...)
 	f.result, err = f.rules.Marked(merged)
 	return err
+}
+
+// followLane gives each file that a rule has put together the order that it has in the lane.
+// That depends on which side came first, and is no part of the work package's change.
+func (f *fold) followLane(tip git.OID) error {
+	if len(f.automatic) == 0 {
+		return nil
+	}
+	commits, err := f.repo.Commits(tip, f.held...)
+	if err != nil {
+		return err
+	}
+	for _, commit := range commits {
+		if len(commit.Parents) < 2 {
+			continue
+		}
+		if f.result, err = f.rules.TakeOrder(f.result, commit.ID, f.automatic); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func anyContains(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {

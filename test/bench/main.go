@@ -58,6 +58,7 @@ func main() {
 	run("pull", pull)
 	run("upgrade", upgrade)
 	judge("chain", longChain)
+	judge("queue", queue)
 	inRepo("conflicts", func(r sandbox.Repo) { bounds = append(bounds, forecasts(r)...) })
 	for _, history := range replayed {
 		for _, w := range ways {

@@ -13,6 +13,8 @@ import (
 type change struct {
 	*history.Change
 	base, tip git.OID
+	// contested is the paths in which what it builds on conflicts.
+	contested []string
 }
 
 func between(repo *git.Repo, base, tip git.OID) (*change, error) {

@@ -47,13 +47,15 @@ func forecast(s *store.Store, all []*work, earlier *known) (*known, error) {
 			switch {
 			case earlier.Work[a.key] != nil && earlier.Work[b.key] != nil:
 				paths = earlier.Work[a.key].With[b.key]
+			case buildsOn(a, b):
+				paths, err = f.withRevision(a, b)
+			case buildsOn(b, a):
+				paths, err = f.withRevision(b, a)
 			case a.m.Plan.Target == b.m.Plan.Target && meet(ofA.Changed, ofB.Changed):
-				if err := f.rulesOf(a).ReadAttributes(nil, contended...); err != nil {
-					return nil, err
-				}
-				if paths, err = f.together(a, b); err != nil {
-					return nil, err
-				}
+				paths, err = f.together(a, b, contended)
+			}
+			if err != nil {
+				return nil, err
 			}
 			if len(paths) > 0 {
 				ofA.With[b.key], ofB.With[a.key] = paths, paths
@@ -103,13 +105,10 @@ func (f *forecaster) alone(w *work, earlier *knownWork) (*knownWork, error) {
 	return found, err
 }
 
-// together tries two work packages against each other.
-func (f *forecaster) together(a, b *work) ([]string, error) {
-	switch {
-	case buildsOn(a, b):
-		return f.withRevision(a, b)
-	case buildsOn(b, a):
-		return f.withRevision(b, a)
+// together tries two work packages that have no order between them. contended is all the paths that may come up.
+func (f *forecaster) together(a, b *work, contended []string) ([]string, error) {
+	if err := f.rulesOf(a).ReadAttributes(nil, contended...); err != nil {
+		return nil, err
 	}
 	ofA, err := f.changeOf(a)
 	if err != nil {
@@ -141,7 +140,13 @@ func (f *forecaster) withRevision(later, earlier *work) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return clashes(f.rulesOf(later), own, revision)
+	paths, err := clashes(f.rulesOf(later), own, revision)
+	for _, path := range own.contested { // it has resolved a conflict of the earlier version there
+		if has(revision.Paths(), path) {
+			paths = append(paths, path)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths))), err
 }
 
 // changeOf returns an empty change for work whose commits this clone lacks, or cannot place.
@@ -158,6 +163,7 @@ func (f *forecaster) changeOf(w *work) (*change, error) {
 		return nil, err
 	}
 	f.changes[w], err = between(f.scratch.Repo, current.Base, current.Tip)
+	f.changes[w].contested = current.Contested
 	return f.changes[w], err
 }
 
