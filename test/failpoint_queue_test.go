@@ -14,7 +14,7 @@ func TestTheQueueSurvivesAKill(t *testing.T) {
 	judgedBy(r, "! test -e src/wp02")
 	other := r.Mission("other", "WP01 other/**")
 	other.Approve("WP01", "other/f", "x\n")
-	m := approvedMission(r, "m", 2)
+	m := approvedMission(r, 2)
 	atEachFailpoint(t, r, []string{"merge", "--all"}, func(where string, _ sandbox.Reply) {
 		equal(t, where+": the target passes", r.Run("sh", "../test.sh").Exit, 0)
 		hasLanded := r.Git("ls-tree", "main", "other") != ""
@@ -31,7 +31,7 @@ func TestTheQueueSurvivesAKill(t *testing.T) {
 func TestARevertSurvivesAKill(t *testing.T) {
 	t.Parallel()
 	r := newSandbox(t).Project()
-	m := approvedMission(r, "m", 1)
+	m := approvedMission(r, 1)
 	m.Must("merge")
 	args := []string{"revert", "WP01", "--note", "Wrong", "--mission", m.Slug}
 	atEachFailpoint(t, r, args, func(where string, _ sandbox.Reply) {
@@ -53,7 +53,7 @@ func TestAPushedLandingSurvivesAKill(t *testing.T) {
 	r.Git("init", "-q", "--bare", ".git/origin.git") // inside, so that each run gets it afresh
 	r.Git("remote", "add", "origin", r.Path(".git/origin.git"))
 	r.Git("push", "-q", "-u", "origin", "main")
-	m := approvedMission(r, "m", 1)
+	m := approvedMission(r, 1)
 	args := []string{"merge", "--push", "--mission", m.Slug}
 	atEachFailpoint(t, r, args, func(where string, _ sandbox.Reply) {
 		r.Must(args...)
@@ -66,7 +66,7 @@ func TestAPushedLandingSurvivesAKill(t *testing.T) {
 func TestAPreviewSurvivesAKill(t *testing.T) {
 	t.Parallel()
 	r := newSandbox(t).Project()
-	m := approvedMission(r, "m", 1)
+	m := approvedMission(r, 1)
 	refs := r.Git("for-each-ref")
 	args := []string{"preview", "--mission", m.Slug}
 	atEachFailpoint(t, r, args, func(where string, _ sandbox.Reply) {

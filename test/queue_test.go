@@ -25,12 +25,12 @@ func testedTrees(r sandbox.Repo) []string {
 	return strings.Fields(string(trees))
 }
 
-func approvedMission(r sandbox.Repo, name string, count int) sandbox.Mission {
+func approvedMission(r sandbox.Repo, count int) sandbox.Mission {
 	var codes []string
 	for n := 1; n <= count; n++ {
 		codes = append(codes, fmt.Sprintf("WP%02d", n))
 	}
-	m := r.Mission(name, codes...)
+	m := r.Mission("m", codes...)
 	for _, code := range codes {
 		m.Approve(code)
 	}
@@ -41,7 +41,7 @@ func TestTheQueueFindsBadWorkInFewRuns(t *testing.T) {
 	t.Parallel()
 	r := newSandbox(t).Project()
 	judgedBy(r, "true")
-	m := approvedMission(r, "m", 32)
+	m := approvedMission(r, 32)
 	start := r.Copy(r.Dir + ".start")
 	for _, c := range []struct {
 		failsIf, returned string
@@ -113,7 +113,7 @@ func heldMission(t *testing.T, count int, script string) (m sandbox.Mission, let
 	judgedBy(r, fmt.Sprintf("until test -e '%s'; do sleep 0.02; done; %s", r.Path("../go"), script))
 	letGo = func() { r.Write("../go", "") }
 	t.Cleanup(letGo)
-	return approvedMission(r, "m", count), letGo
+	return approvedMission(r, count), letGo
 }
 
 // queueBehindFirst starts a plain merge of each work package, in order, while the first is being tested.

@@ -344,7 +344,7 @@ func (b *batch) tip(parts []*part) git.OID {
 	if len(parts) == 0 {
 		return b.target.onto
 	}
-	return parts[len(parts)-1].built.commit
+	return parts[len(parts)-1].commit
 }
 
 func itemsOf(parts []*part) []*item {

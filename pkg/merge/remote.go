@@ -63,7 +63,7 @@ func (g *merger) tryPush(remote string, update git.Update) (why string, _ error)
 	case fault.Is(err, fault.Interrupted):
 		return "", err
 	case err != nil:
-		return err.Error(), nil
+		return err.Error(), nil //nolint:nilerr // that is the reason
 	}
 	return refused[update.Ref], nil
 }
