@@ -54,6 +54,13 @@ func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 	if err != nil {
 		return found, err
 	}
+	rivals, err := situation.RivalGrants(m)
+	if err != nil {
+		return found, err
+	}
+	for _, rival := range rivals {
+		found = append(found, finding(rival, nil))
+	}
 	now, err := situation.Of(m)
 	if err != nil {
 		return found, err

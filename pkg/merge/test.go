@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
@@ -82,7 +83,7 @@ func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (ver
 		return verdict{}, err
 	}
 	command := shell.Command{Line: line, Dir: g.j.worktree.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
-	for retries := uint(0); ; retries++ {
+	for retries := settings.Count(0); ; retries++ {
 		if err := failpoint.Reach("run tests"); err != nil {
 			return verdict{}, err
 		}

@@ -71,9 +71,7 @@ func (m Minutes) Duration() time.Duration { return time.Duration(float64(m) * fl
 
 // UnmarshalYAML implements yaml.Unmarshaler. A number may be in quotes.
 func (m *Minutes) UnmarshalYAML(n *yaml.Node) error {
-	bare := *n
-	bare.Tag, bare.Style = "", 0
-	return bare.Decode((*float64)(m))
+	return yamldoc.Unquoted(n).Decode((*float64)(m))
 }
 
 // Strings is a list that may also be typed as one string.

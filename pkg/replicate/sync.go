@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -149,6 +150,10 @@ func (y *syncer) exchange(id string, ours, theirs git.OID) error {
 	if joined.Received > 0 {
 		if err := cmp.Or(y.tellLosers(before, m), y.lookForLandings(m)); err != nil {
 			return err
+		}
+		rivals, _ := situation.RivalGrants(m) // if that cannot be told, doctor will say why
+		for _, rival := range rivals {
+			y.s.Note(fault.Warn(rival.Code, "%s: %s", rival.Message, rival.Hint))
 		}
 	}
 	return y.exchangeLanes(m, x)

@@ -20,9 +20,15 @@ type Extra struct {
 
 // Merge is the section merge.
 type Merge struct {
-	TestRetries uint    `yaml:"test_retries" json:"test_retries,omitempty" jsonschema:"how often a failing merge.test_command is run again"`
+	TestRetries Count   `yaml:"test_retries" json:"test_retries,omitempty" jsonschema:"how often a failing merge.test_command is run again"`
 	Resolve     Resolve `yaml:"resolve" json:"resolve,omitempty" jsonschema:"how the files that a pattern matches are merged: structure, union, text, or {command: LINE}"`
 }
+
+// Count is a number of times, which may be typed in quotes.
+type Count uint
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Count) UnmarshalYAML(n *yaml.Node) error { return yamldoc.Unquoted(n).Decode((*uint)(c)) }
 
 // Resolve is merge.resolve, a mapping from patterns to rules.
 type Resolve resolve.Rules

@@ -89,6 +89,13 @@ func Text(mapping *yaml.Node, key string) string {
 	return ""
 }
 
+// Unquoted returns a scalar as it would be read without its quotes.
+func Unquoted(n *yaml.Node) *yaml.Node {
+	bare := *n
+	bare.Tag, bare.Style = "", 0
+	return &bare
+}
+
 func index(mapping *yaml.Node, key string) int {
 	if mapping != nil && mapping.Kind == yaml.MappingNode {
 		for i := 0; i+1 < len(mapping.Content); i += 2 {
