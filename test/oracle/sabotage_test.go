@@ -15,6 +15,9 @@ func TestOracleNoticesSabotage(t *testing.T) {
 	const (
 		carryOn = "the team carries on"
 		land    = "the team sees work through"
+		approve = "the team gets work approved"
+		catchUp = "the agent catches up"
+		collide = "a person edits the lines that a lane has changed"
 	)
 	cases := []struct {
 		want   kind
@@ -47,6 +50,31 @@ func TestOracleNoticesSabotage(t *testing.T) {
 			habits: []string{carryOn, "the agent leaves an ignored file", carryOn},
 		},
 		{
+			want:   approvalLost,
+			script: `real "$@" | sed 's/"approval_kept":true/"approval_kept":false/'`,
+			habits: []string{approve, catchUp},
+		},
+		{
+			want:   resolutionBuried,
+			script: `out=$(real "$@"); code=$?; printf '%s\n' "$out" | sed 's/"diff_is_resolution":true/"diff_is_resolution":false/'; exit $code`,
+			habits: []string{approve, collide, catchUp},
+		},
+		{
+			want:   stillBehind,
+			script: `real "$@" && if [ "$2" = catch-up ]; then git commit -q --allow-empty -m Later; fi`,
+			habits: []string{carryOn, catchUp},
+		},
+		{
+			want:   laneLostWork,
+			script: `if [ "$2" = catch-up ]; then git -C .worktrees/*-lane-a reset -q --hard main; fi; real "$@"`,
+			habits: []string{carryOn, catchUp},
+		},
+		{
+			want:   forecastWrote,
+			script: `if [ "$2" = conflicts ]; then touch "$(echo .worktrees/*-lane-a)/trial"; fi; real "$@"`,
+			habits: []string{carryOn, "a person asks what conflicts"},
+		},
+		{
 			want:   hintFails,
 			script: `real "$@" | sed 's/"next_command":"git kitty/"next_command":"git cat/'`,
 			habits: []string{"an agent does what the board says is next"},
@@ -62,6 +90,7 @@ func TestOracleNoticesSabotage(t *testing.T) {
 			front := t.TempDir()
 			w := newWorld(newSandbox(t, front+string(filepath.ListSeparator)+bin), 0)
 			w.repo.Write(filepath.Join(front, "git-kitty"), fmt.Sprintf("#!/bin/sh\nreal() { '%s/git-kitty' \"$@\"; }\n%s\n", bin, c.script))
+			w.careful = true // so that a resolution keeps both sides
 			for _, name := range c.habits {
 				i := slices.IndexFunc(habits, func(h habit) bool { return h.name == name })
 				w.play(step{habit: &habits[i], wp: "WP01"})
