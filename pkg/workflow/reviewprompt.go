@@ -95,9 +95,14 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 	if err != nil || last == st.Rejection {
 		return from, false, err
 	}
+	then, err := workspace.Recorded(m.Store(), wp, last)
+	if err != nil {
+		return "", false, err
+	}
+	// A base has no markers where its inputs conflict, so onTodaysBase meets no conflict there.
+	inputsConflict := len(then.Contested)+len(now.Contested) > 0
+	wasResolved := conflicts || (inputsConflict && then.Base != now.Base)
 	hadLanded, err := repo.Contains(now.Base, git.OID(last.Commit))
-	inputsConflict := len(now.Contested) > 0 && git.OID(last.Base) != now.Base
-	wasResolved := conflicts || inputsConflict
 	if hadLanded || !wasResolved {
 		return now.Base, false, err
 	}
