@@ -147,7 +147,12 @@ func (w *world) land(wp *work) {
 	if w.oneIn(4) {
 		args = append(args, "--strategy", pick(w, strategies...))
 	}
-	w.overcome(w.kitty(person, args...))
+	r := w.kitty(person, args...)
+	w.overcome(r)
+	wasNeverApproved := r.Code == "LANDING_LOST" && strings.HasPrefix(r.Hint, "git kitty review "+wp.code)
+	if wasNeverApproved { // a person had merged it by hand
+		w.review(wp)
+	}
 }
 
 // insist runs a command, and once more if its refusal could be overcome.
