@@ -17,14 +17,19 @@ func serve(t *turn, callers []*caller) (err error) {
 	var all []*request
 	for _, c := range callers {
 		activity.Serving = append(activity.Serving, c.ticket)
-		c.Result = &Result{Ready: true, KeepGoing: c.Options.KeepGoing}
+		hasResult := c.Result != nil // from a batch that has set it aside
+		if hasResult {
+			c.Result.Waiting = nil // that is looked at afresh
+		} else {
+			c.Result = &Result{Ready: true, KeepGoing: c.Options.KeepGoing}
+		}
 		mergers, err := c.requests()
 		if err != nil {
 			c.Error = fault.From(err)
 		}
 		for _, g := range mergers {
 			all = append(all, &request{merger: g, caller: c})
-			if len(mergers) == 1 {
+			if len(mergers) == 1 && !hasResult {
 				c.Result = g.newResult()
 			}
 		}
@@ -46,7 +51,10 @@ func serve(t *turn, callers []*caller) (err error) {
 			t.s.Note(fault.Warn(fault.WorkspaceKept, "the queue's worktree is still there: %v", failure))
 		}
 	}()
-	for len(all) > 0 {
+	for branch := ""; len(all) > 0; {
+		if next := all[0].m.Plan.Target; next != branch { // it has a config of its own
+			branch, site.setUp = next, notSetUp
+		}
 		b := &batch{ctx: t.ctx, queue: queueOf(t.s), isShared: len(callers) > 1}
 		b.requests, all = takeOneTarget(all)
 		again, err := b.run()
@@ -124,9 +132,8 @@ func (b *batch) run() (again []*request, _ error) {
 // fail answers a failure that no one part is known to have caused. Where callers share the batch, each then goes alone.
 func (b *batch) fail(err error) {
 	for _, r := range b.requests {
-		isEverybodys := r.KeepGoing && fault.Is(err, fault.TargetTestsFail)
 		r.caller.Error = cmp.Or(r.caller.Error, fault.From(err))
-		if !r.KeepGoing || (b.isShared && !isEverybodys) {
+		if !r.KeepGoing || b.isShared {
 			r.setAside()
 		}
 	}
@@ -158,11 +165,17 @@ func (b *batch) attempt() error {
 		return err
 	}
 	items := itemsOf(b.accepted)
-	if len(items) == 0 {
-		return nil
+	if len(items) > 0 {
+		return b.target.Publish(b.tip(b.accepted), items, b.isStillWanted)
 	}
-	isStillWanted := func() bool { return !slices.ContainsFunc(b.requests, b.isWithdrawn) }
-	return b.target.Publish(b.tip(b.accepted), items, isStillWanted)
+	// Nothing lands, but work may be blamed, so the same must still hold.
+	tip, err := b.target.s.Repo.Branch(b.target.m.Plan.Target)
+	if err == nil && (tip != b.target.local || !b.isStillWanted()) {
+		return errMoved
+	}
+	return err
 }
+
+func (b *batch) isStillWanted() bool { return !slices.ContainsFunc(b.requests, b.isWithdrawn) }
 
 func (b *batch) isWithdrawn(r *request) bool { return !b.queue.IsAlive(r.caller.ticket) }

@@ -97,10 +97,18 @@ func newCaller(s *store.Store, req Request) (*caller, error) {
 }
 
 func (c *caller) outcome() (*Result, error) {
-	if c.Error != nil {
-		return nil, c.Error
+	if c.Error == nil {
+		return c.Result, nil
 	}
-	return c.Result, nil
+	if c.Result != nil && c.Mission.Slug == "" { // --all may have got on with another target
+		for _, work := range c.Result.Landed {
+			c.Error.Message += "\n" + string(work.WP) + " of " + work.Mission + " has landed"
+		}
+		for _, held := range c.Result.Returned {
+			c.Error.Message += "\n" + string(held.WP) + " of " + held.Mission + " has gone back to its holder"
+		}
+	}
+	return nil, c.Error
 }
 
 // lead serves all that are waiting, and leaves each its answer. A plain merge that is alone needs no batch.
@@ -164,7 +172,7 @@ func waitingCallers(s *store.Store, own *caller) ([]*caller, error) {
 func afterBeingSetAside(t *turn, req Request, own *caller) (*Result, error) {
 	reason := own.Error
 	own.verdicts = own.Verdicts
-	own.answer = answer{}
+	own.answer = answer{Result: own.Result}
 	if own.Options.KeepGoing {
 		own.ticket = t.ticket.ID
 		if err := serve(t, []*caller{own}); err != nil {

@@ -106,8 +106,11 @@ func (j *journal) isDisposable(s *store.Store) bool {
 }
 
 // wasCutShort reports whether the merge died, and never stopped for a person.
-func (j *journal) wasCutShort(s *store.Store) bool {
-	return j.MissionID != "" && !j.Stopped && j.Left == "" && j.isDisposable(s)
+func (j *journal) wasCutShort(s *store.Store) bool { return !j.waitsForPerson() && j.isDisposable(s) }
+
+// waitsForPerson reports whether the merge has stopped, or its journal is damaged.
+func (j *journal) waitsForPerson() bool {
+	return j.MissionID == "" || j.Stopped || j.Left != "" || j.Conflict != nil || len(j.Resolutions) > 0
 }
 
 func (j *journal) inProgress() error {

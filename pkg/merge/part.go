@@ -5,7 +5,6 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
@@ -13,9 +12,9 @@ import (
 type part struct {
 	*request
 	items []*item
-	// fresh is those of the items that no earlier part has, and commit what building them gave.
-	fresh []*item
-	built
+	// fresh is those of the items that no earlier part has, and result what building them gave.
+	fresh  []*item
+	result built
 	// lacks is the work that it needs and that is not landing. failure is its own conflict, or its tests' failure.
 	lacks   []*plan.WP
 	failure error
@@ -65,12 +64,12 @@ func (r *request) oneByOne(items []*item) []*part {
 }
 
 // needsBeyond returns the work that the part needs, and that is neither in it nor there.
-func (p *part) needsBeyond(there map[status.ID]bool) []*plan.WP {
+func (p *part) needsBeyond(there map[Work]bool) []*plan.WP {
 	var lacks []*plan.WP
 	for _, it := range p.fresh {
 		for _, need := range it.needs {
 			isInPart := slices.ContainsFunc(p.items, func(other *item) bool { return other.wp == need })
-			if !there[need.ID] && !isInPart && !slices.Contains(lacks, need) {
+			if !there[Work{Mission: p.m.Slug, WP: need.Code}] && !isInPart && !slices.Contains(lacks, need) {
 				lacks = append(lacks, need)
 			}
 		}
@@ -84,4 +83,8 @@ func itemsOf(parts []*part) []*item {
 		items = append(items, p.fresh...)
 	}
 	return items
+}
+
+func hasCode(parts []*part) bool {
+	return slices.ContainsFunc(parts, func(p *part) bool { return p.result.hasCode })
 }

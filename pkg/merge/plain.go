@@ -186,6 +186,7 @@ func (g *merger) land(ctx context.Context, t *target, items []*item, r *Result) 
 	if err != nil {
 		return err
 	}
+	result.hasCode = result.hasCode || t.hasJoinedUpstream()
 	tests, err := g.requirePassing(ctx, result, items)
 	if err != nil {
 		return err

@@ -61,15 +61,15 @@ func Revert(ctx context.Context, s *store.Store, req RevertRequest) (*Result, er
 		case err != nil:
 			return nil, err
 		}
-		g, err := beginRevert(s, req, asMerge, j)
+		g, err := newRevert(s, req, asMerge)
 		if err != nil {
 			return nil, err
 		}
-		return g.runPlain(t)
+		return g.beginRevert(t, j)
 	})
 }
 
-func beginRevert(s *store.Store, req RevertRequest, asMerge Request, j *journal) (g *merger, err error) {
+func newRevert(s *store.Store, req RevertRequest, asMerge Request) (g *merger, err error) {
 	g = &merger{s: s, asker: situation.Named(req.Agent, "")}
 	if g.m, err = req.FindMission(s); err != nil {
 		return nil, err
@@ -81,14 +81,28 @@ func beginRevert(s *store.Store, req RevertRequest, asMerge Request, j *journal)
 	if g.actor, err = s.Actor(req.Agent); err != nil {
 		return nil, err
 	}
-	if err := g.takeOver(j); err != nil {
+	return g, s.Repo.CheckIdentity()
+}
+
+func (g *merger) beginRevert(t *turn, unfinished *journal) (*Result, error) {
+	isRerun := unfinished != nil && unfinished.MissionID == g.m.ID && unfinished.Strategy == reverting && slices.Equal(unfinished.Only, g.Only)
+	if unfinished != nil && !isRerun {
+		finished, err := finishLanded(g.s, Request{}, unfinished)
+		if err != nil {
+			return nil, err
+		}
+		if finished != nil {
+			unfinished = nil
+		}
+	}
+	if err := g.takeOver(unfinished); err != nil {
 		return nil, err
 	}
 	// The work may have come with a pull that no hook has seen.
-	if _, err := reconcile.Run(s, reconcile.Request{Selector: binding.Selector{Mission: g.m.Slug}, Agent: req.Agent}); err != nil {
+	if _, err := reconcile.Run(g.s, reconcile.Request{Selector: binding.Selector{Mission: g.m.Slug}, Agent: string(g.actor)}); err != nil {
 		return nil, err
 	}
-	return g, s.Repo.CheckIdentity()
+	return g.runPlain(t)
 }
 
 // chooseLanded is Select for a revert. Its items undo the work, dependents first.
@@ -123,13 +137,15 @@ func (g *merger) toRevert(m *store.Mission, verdicts landed.Verdicts) (chosen []
 		isNamed := slices.Contains(g.Only, wp.ID)
 		obstacle := whyNotRevertible(m, wp, verdicts[wp.ID])
 		upstream := m.Plan.Upstream(wp)
+		isDependent := slices.ContainsFunc(chosen, func(other *plan.WP) bool { return upstream[other] })
+		isInTarget := !wp.IsPlanning() && verdicts[wp.ID].State == landing.Landed
 		switch {
-		case obstacle != nil && isNamed:
+		case obstacle != nil && (isNamed || (isDependent && isInTarget)):
 			problems = append(problems, fault.AsProblem(obstacle.With(fault.Details{WP: string(wp.Code)})))
 		case obstacle != nil:
 		case isNamed, len(g.Only) == 0:
 			chosen = append(chosen, wp)
-		case slices.ContainsFunc(chosen, func(other *plan.WP) bool { return upstream[other] }):
+		case isDependent:
 			chosen = append(chosen, wp)
 			dependents = append(dependents, wp.Code)
 		}

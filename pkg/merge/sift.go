@@ -7,7 +7,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/bisect"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
 // sift finds the parts that can land. It builds and tests all that are left. If that fails, it
@@ -22,9 +21,8 @@ func (b *batch) sift() error {
 			v, err := b.test(slices.Concat(b.accepted, chain[:length]))
 			return v.passed(), err
 		}
-		hasCode := slices.ContainsFunc(chain, func(p *part) bool { return p.hasCode })
 		allPass := true
-		if hasCode {
+		if hasCode(chain) {
 			if allPass, err = passes(len(chain)); err != nil {
 				return err
 			}
@@ -54,7 +52,8 @@ func (b *batch) sift() error {
 
 // requirePassing holds what is about to be published to the tests. The verdict is known by now.
 func (b *batch) requirePassing() (err error) {
-	if !slices.ContainsFunc(b.accepted, func(p *part) bool { return p.hasCode }) {
+	publishesMerge := len(itemsOf(b.accepted)) > 0 && b.target.hasJoinedUpstream()
+	if !hasCode(b.accepted) && !publishesMerge {
 		return nil
 	}
 	if b.tests, err = b.test(b.accepted); err != nil || b.tests.passed() {
@@ -70,14 +69,14 @@ func (b *batch) targetFails(v verdict) error {
 
 // build puts parts one after another onto those that are accepted, and returns those that went on.
 func (b *batch) build(parts []*part) (chain []*part, _ error) {
-	there := map[status.ID]bool{}
+	there := map[Work]bool{}
 	for _, it := range itemsOf(b.accepted) {
-		there[it.wp.ID] = true
+		there[it.work()] = true
 	}
 	head := b.tip(b.accepted)
 	for _, p := range parts {
 		p.failure = nil
-		p.fresh = slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool { return there[it.wp.ID] })
+		p.fresh = slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool { return there[it.work()] })
 		if p.lacks = p.needsBeyond(there); len(p.lacks) > 0 {
 			continue
 		}
@@ -89,9 +88,9 @@ func (b *batch) build(parts []*part) (chain []*part, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		p.built, head = result, result.commit
+		p.result, head = result, result.commit
 		for _, it := range p.fresh {
-			there[it.wp.ID] = true
+			there[it.work()] = true
 		}
 		chain = append(chain, p)
 	}
@@ -112,5 +111,5 @@ func (b *batch) tip(parts []*part) git.OID {
 	if len(parts) == 0 {
 		return b.target.onto
 	}
-	return parts[len(parts)-1].commit
+	return parts[len(parts)-1].result.commit
 }

@@ -17,9 +17,9 @@ type site struct {
 	j *journal
 	// head is the result so far.
 	head git.OID
-	// verdicts has each tree that has been tested, and isSetUp is set once workspace.setup_command need not run again.
+	// verdicts has each tree that has been tested.
 	verdicts map[git.OID]verdict
-	isSetUp  bool
+	setUp    setUp
 	// onTest, if set, is told what is about to be tested.
 	onTest func([]*item) error
 }

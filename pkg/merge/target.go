@@ -22,9 +22,9 @@ type target struct {
 
 	upstreamName string
 	racesLost    int
-	// pushed is set once the remote has the landing. If it has refused that for any reason but a race, refusal says why.
-	pushed  bool
-	refusal string
+	// pushed is set once the remote has the landing. If it has refused that for any reason but a race, pushFailure says why.
+	pushed      bool
+	pushFailure string
 }
 
 const (
@@ -75,6 +75,9 @@ func (t *target) locate(requests ...*merger) error {
 	}
 	return nil
 }
+
+// hasJoinedUpstream reports whether the work is built on a merge of ours, which needs the tests as any code does.
+func (t *target) hasJoinedUpstream() bool { return t.onto != t.local }
 
 // seenAt returns a mission as it would be with its target at a commit.
 func seenAt(m *store.Mission, tip git.OID) *store.Mission {
@@ -133,8 +136,8 @@ func (t *target) pushFirst(landing git.OID) error {
 	if err != nil {
 		return err
 	}
-	t.refusal, err = t.tryPush(u.Remote, git.Update{Ref: git.BranchRef(u.Branch), Commit: landing})
-	t.pushed = err == nil && t.refusal == ""
+	t.pushFailure, err = t.tryPush(u.Remote, git.Update{Ref: git.BranchRef(u.Branch), Commit: landing})
+	t.pushed = err == nil && t.pushFailure == ""
 	if err != nil || t.pushed {
 		return err
 	}
@@ -142,7 +145,7 @@ func (t *target) pushFirst(landing git.OID) error {
 	if err != nil || !lostRace {
 		return err
 	}
-	t.j.Landing, t.refusal = "", ""
+	t.j.Landing, t.pushFailure = "", ""
 	t.racesLost++
 	if t.racesLost == mostRaces {
 		return fault.New(fault.PushRejected, "another clone pushed to %s first, %d times in a row; nothing has landed", u.Name, mostRaces).Try(t.command(t.options))
@@ -176,14 +179,14 @@ func (t *target) reportPush(g *merger, r *Result) error {
 	case t.pushed:
 		r.Pushed = true
 		return nil
-	case t.refusal == "" && t.onto != t.local: // nothing has landed, and the target has diverged
+	case t.pushFailure == "" && t.hasJoinedUpstream(): // nothing has landed, and the target has diverged
 		return nil
-	case t.refusal == "":
+	case t.pushFailure == "":
 		return g.pushTarget(r)
 	}
 	u, err := g.remote()
 	if err != nil {
 		return err
 	}
-	return notTaken(r, g.m.Plan.Target, u.Remote, t.refusal).Try(g.m.Command("merge", "--push"))
+	return notTaken(r, g.m.Plan.Target, u.Remote, t.pushFailure).Try(g.m.Command("merge", "--push"))
 }

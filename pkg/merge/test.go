@@ -9,7 +9,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -57,12 +59,8 @@ func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdi
 	if err != nil {
 		return v, err
 	}
-	if g.j.kind == queueSite && !v.passed() { // the next run must not write over it
-		kept := g.s.OutputFile(g.m.ID, "merge-tests-"+tree.Short())
-		if err := os.Rename(v.OutputFile, kept); err != nil {
-			return v, err
-		}
-		v.OutputFile = kept
+	if v.OutputFile, err = g.keepOutput(v, tree); err != nil {
+		return v, err
 	}
 	g.verdicts[key] = v
 	if !v.passed() {
@@ -72,7 +70,19 @@ func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdi
 	return v, g.j.save()
 }
 
+// runTests tries a commit until it passes or has had its retries.
 func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (verdict, error) {
+	for retries := settings.Count(0); ; retries++ {
+		v, err := g.runOnce(ctx, commit, line)
+		v.Flaky = v.passed() && retries > 0
+		if err != nil || v.passed() || retries == g.policy.Extra.Merge.TestRetries {
+			return v, err
+		}
+	}
+}
+
+// runOnce begins with a checkout, since a run that failed may have changed the files.
+func (g *merger) runOnce(ctx context.Context, commit git.OID, line string) (verdict, error) {
 	err := g.prepare(ctx, commit)
 	// In a batch, the work that breaks the set-up has to be found like any other.
 	if fault.Is(err, fault.SetupFailed) && g.j.kind == queueSite {
@@ -82,42 +92,75 @@ func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (ver
 	if err != nil {
 		return verdict{}, err
 	}
-	command := shell.Command{Line: line, Dir: g.j.worktree.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
-	for retries := settings.Count(0); ; retries++ {
-		if err := failpoint.Reach("run tests"); err != nil {
-			return verdict{}, err
-		}
-		g.s.Progress("running " + line)
-		outcome, err := command.Run(ctx)
-		switch {
-		case err != nil:
-			return verdict{}, err
-		case outcome.Interrupted:
-			return verdict{}, interrupt.Error("merge.test_command")
-		case outcome.Failure == "":
-			return verdict{OutputFile: command.OutputFile, Flaky: retries > 0}, nil
-		case retries == g.policy.Extra.Merge.TestRetries:
-			failure := fmt.Sprintf("merge.test_command %s: %s", outcome.Failure, line)
-			return verdict{Failure: failure, Output: outcome.Output, OutputFile: command.OutputFile}, nil
-		}
+	if err := failpoint.Reach("run tests"); err != nil {
+		return verdict{}, err
 	}
+	g.s.Progress("running " + line)
+	command := shell.Command{Line: line, Dir: g.j.worktree.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
+	if g.j.kind == queueSite {
+		command.OutputFile = g.s.OutputFile(g.m.ID, "merge-tests-running")
+	}
+	outcome, err := command.Run(ctx)
+	switch {
+	case err != nil:
+		return verdict{}, err
+	case outcome.Interrupted:
+		return verdict{}, interrupt.Error("merge.test_command")
+	case outcome.Failure == "":
+		return verdict{OutputFile: command.OutputFile}, nil
+	}
+	failure := fmt.Sprintf("merge.test_command %s: %s", outcome.Failure, line)
+	return verdict{Failure: failure, Output: outcome.Output, OutputFile: command.OutputFile}, nil
 }
 
-// prepare checks a commit out. workspace.setup_command runs once for the site, unless
-// it has left files that git does not ignore, which the next checkout removes.
+// keepOutput moves the output of one of the queue's runs to where the next will not write over it.
+func (g *merger) keepOutput(v verdict, tree git.OID) (file string, _ error) {
+	if g.j.kind != queueSite {
+		return v.OutputFile, nil
+	}
+	file = g.testOutput()
+	if !v.passed() {
+		file = g.s.OutputFile(g.m.ID, "merge-tests-"+tree.Short())
+	}
+	return file, os.Rename(v.OutputFile, file)
+}
+
+// setUp is what has become of workspace.setup_command at a site.
+type setUp int
+
+const (
+	notSetUp setUp = iota
+	// warm holds for every later tree.
+	warm
+	// suspect has failed for some tree, and so has to be tried on each.
+	suspect
+)
+
+// prepare checks a commit out. workspace.setup_command runs once for the site, unless it has
+// failed, or has left files that git does not ignore, which the next checkout removes.
 func (g *merger) prepare(ctx context.Context, commit git.OID) error {
 	if err := g.checkOut(commit); err != nil {
 		return err
 	}
-	if g.isSetUp || g.policy.Workspace.SetupCommand == "" {
+	w := g.j.worktree
+	if g.setUp == warm || g.policy.Workspace.SetupCommand == "" {
 		return nil
 	}
-	if err := workspace.Setup(ctx, g.s, g.m, g.j.worktree, string(commit)); err != nil {
+	if err := workspace.Setup(ctx, g.s, g.m, w, string(commit)); err != nil {
+		g.setUp = suspect
 		return err
 	}
-	dirty, err := g.j.worktree.Dirty()
-	g.isSetUp = len(dirty) == 0
-	return err
+	dirty, err := w.Dirty()
+	if err != nil {
+		return err
+	}
+	if len(dirty) > 0 {
+		return files.Remove(w.GitDir, places.Setup)
+	}
+	if g.setUp == notSetUp {
+		g.setUp = warm
+	}
+	return nil
 }
 
 func (g *merger) testOutput() string { return g.s.OutputFile(g.m.ID, "merge-tests") }

@@ -126,7 +126,7 @@ func (t *turn) showTesting(items []*item) error {
 	return t.show(activity)
 }
 
-// isStopped reports whether a plain merge is unfinished, and no process is at work on it.
+// isStopped reports whether a plain merge waits for its person, and no process is at work on it.
 func isStopped(s *store.Store) bool {
 	isRunning := func() bool {
 		leader, _ := queue.Split(queueOf(s).Entries())
@@ -135,5 +135,5 @@ func isStopped(s *store.Store) bool {
 	// One may start or end between any two of these looks.
 	wasRunning := isRunning()
 	j, _ := findJournal(s, plainSite) // a damaged one is unfinished too
-	return j != nil && !wasRunning && !isRunning()
+	return j != nil && j.waitsForPerson() && !wasRunning && !isRunning()
 }

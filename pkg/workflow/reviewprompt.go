@@ -98,25 +98,28 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 	if err != nil || last == st.Rejection {
 		return from, nil, err
 	}
-	// What it builds on may conflict in files that it has not changed itself.
-	for _, path := range now.Contested {
-		before, err := history.FileAt(repo, git.OID(last.Base), path)
-		if err != nil {
-			return "", nil, err
-		}
-		after, err := history.FileAt(repo, now.Base, path)
-		if err != nil {
-			return "", nil, err
-		}
-		if before != after && !slices.Contains(conflicts, path) {
-			conflicts = append(conflicts, path)
-		}
+	beneath, err := conflictsBeneath(m, wp, last, now)
+	if err != nil {
+		return "", nil, err
 	}
+	conflicts = slices.Compact(slices.Sorted(slices.Values(append(conflicts, beneath...))))
 	hadLanded, err := repo.Contains(now.Base, git.OID(last.Commit))
 	if hadLanded || len(conflicts) == 0 {
 		return now.Base, nil, err
 	}
 	return from, conflicts, err
+}
+
+// conflictsBeneath returns the paths in which the work that it builds on has conflicted since the last review, or has ceased to.
+func conflictsBeneath(m *store.Mission, wp *plan.WP, last *status.Revision, now *workspace.Change) ([]string, error) {
+	then, err := workspace.Recorded(m.Store(), wp, last)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := m.Store().Repo.Diff(then.Base, now.Base)
+	return slices.DeleteFunc(git.Paths(changes), func(path string) bool {
+		return !slices.Contains(then.Contested, path) && !slices.Contains(now.Contested, path)
+	}), err
 }
 
 // onTodaysBase moves what was reviewed last time onto today's base, so that what has been merged
