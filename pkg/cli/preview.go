@@ -95,7 +95,7 @@ func (c *previewCmd) show(out *screen.Screen, r *merge.Previewed) {
 	case r.Removed:
 		out.Line("The preview is removed.")
 	case c.Remove:
-		out.Line("There is no preview.")
+		out.Line("No preview was removed.")
 	case !c.hasCommand:
 		out.Line("%s", r.Workspace)
 	}

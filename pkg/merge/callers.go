@@ -124,15 +124,16 @@ func lead(t *turn, req Request, own *caller) error {
 		return err
 	}
 	unfinished, _ := findJournal(t.s, plainSite) // a damaged one is its person's to drop
-	if unfinished != nil && unfinished.wasCutShort(t.s) {
+	wasCutShort := unfinished != nil && unfinished.wasCutShort(t.s)
+	isAlone := len(callers) == 1 && !own.Options.KeepGoing
+	if isAlone && (unfinished == nil || wasCutShort) {
+		own.Result, err = plain(t, req, own)
+		return err
+	}
+	if wasCutShort {
 		if _, err := abort(t.s, Request{}, unfinished); err != nil {
 			return err
 		}
-		unfinished = nil
-	}
-	if len(callers) == 1 && !own.Options.KeepGoing && unfinished == nil {
-		own.Result, err = plain(t, req, own)
-		return err
 	}
 	if err := serve(t, callers); err != nil {
 		return err

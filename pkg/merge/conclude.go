@@ -117,5 +117,20 @@ func (b *batch) sendBack(it *item, note string) error {
 		return err
 	}
 	b.sentBack = append(b.sentBack, it)
-	return nil
+	return dropStoppedMerge(it)
+}
+
+// dropStoppedMerge ends a plain merge that has stopped with this work in it, and so can never go on. What its person has done is kept.
+func dropStoppedMerge(it *item) error {
+	s := it.by.s
+	j, _ := findJournal(s, plainSite) // a damaged one names no mission
+	if j == nil || j.MissionID != it.by.m.ID || j.Strategy == reverting {
+		return nil
+	}
+	if len(j.Only) > 0 && !slices.Contains(j.Only, it.wp.ID) {
+		return nil
+	}
+	s.Note(fault.Warn(fault.MergeInProgress, "the merge of %s that had stopped is dropped, since %s has gone back to its holder", j.Slug, it.wp.Code))
+	_, err := abort(s, Request{}, j)
+	return err
 }

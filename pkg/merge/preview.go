@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -53,8 +54,9 @@ func Preview(ctx context.Context, s *store.Store, req PreviewRequest) (*Previewe
 		return nil, err
 	}
 	if req.Remove {
-		removed, err := clearSite(s, previewSite)
-		return &Previewed{Removed: removed}, err
+		wasThere, err := clearSite(s, previewSite)
+		isInUse := files.Exists(previewSite.path(s)) // a warning says so
+		return &Previewed{Removed: wasThere && !isInUse}, err
 	}
 	requests, err := req.requests(s)
 	if err != nil {

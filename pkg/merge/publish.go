@@ -37,10 +37,11 @@ func (t *target) Publish(commit git.OID, items []*item, isStillWanted func() boo
 	p := &publication{target: t, head: commit, isStillWanted: isStillWanted}
 	err := p.underLocks(byMission(items))
 	if err == nil {
+		t.noteNewTests(commit, items)
 		return nil
 	}
-	if fault.Is(err, fault.TargetCheckoutDirty) && j.kind == plainSite {
-		return fault.From(err).Try("git kitty merge --resume")
+	if fault.Is(err, fault.TargetCheckoutDirty) {
+		return fault.From(err).Try(t.tryAgain())
 	}
 	if landed, _ := t.hasLanded(); !landed { // if that cannot be told, the failure stands
 		return err

@@ -3,6 +3,8 @@ package merge
 import (
 	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/binding"
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
@@ -150,7 +152,7 @@ func laneForReopened(m *store.Mission, wp *plan.WP) (plan.Lane, error) {
 	return lanes.Free(m, wp)
 }
 
-// finishRevert gives the reopened work its branch. Each part can be done again.
+// finishRevert gives the reopened work its lane. Each part can be done again.
 func (g *merger) finishRevert(r *Result, reverted []status.Code) (err error) {
 	g.m, err = g.s.Update(g.m, g.actor, func(tx *store.Tx) error {
 		tx.Import()
@@ -160,6 +162,7 @@ func (g *merger) finishRevert(r *Result, reverted []status.Code) (err error) {
 		return err
 	}
 	r.Commit = g.m.Tip
+	var kept []git.Update
 	for _, wp := range g.m.Plan.Order() {
 		if !slices.Contains(reverted, wp.Code) {
 			continue
@@ -168,8 +171,36 @@ func (g *merger) finishRevert(r *Result, reverted []status.Code) (err error) {
 		if err := g.makeBranch(wp); err != nil {
 			return err
 		}
+		g.restoreWorktree(wp)
+		commit := g.m.Of(wp).Reviewed().Commit
+		kept = append(kept, git.Update{Ref: store.KeepRefs + g.m.ID + "/" + commit, Commit: git.OID(commit)})
+	}
+	if g.Push && len(kept) > 0 {
+		g.pushLanes(kept)
 	}
 	return nil
+}
+
+// restoreWorktree gives work its worktree again, if it had one in this clone. implement does too, so a failure is only a warning.
+func (g *merger) restoreWorktree(wp *plan.WP) {
+	if !binding.Issued(g.s, g.m, wp) {
+		return
+	}
+	if err := workspace.Restore(g.s.Repo.Context(), g.s, g.m, wp); err != nil {
+		g.s.Note(fault.Warn(fault.From(err).Code, "%s has no worktree yet: %v", wp.Code, err))
+	}
+}
+
+// pushLanes sends the commits that the pushed log names, since their holders may be in other clones.
+func (g *merger) pushLanes(kept []git.Update) {
+	u, err := g.remote()
+	var refused map[string]string
+	if err == nil {
+		refused, err = g.s.Repo.Push(u.Remote, kept...)
+	}
+	if err != nil || len(refused) > 0 {
+		g.s.Note(fault.Warn(fault.PushRejected, "the reopened work's commits are only in this clone; to send them, run: git kitty sync"))
+	}
 }
 
 func (g *merger) makeBranch(wp *plan.WP) error {

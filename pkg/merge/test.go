@@ -14,6 +14,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
@@ -196,5 +197,17 @@ func (g *merger) reportTests(r *Result, v verdict) {
 	if v.Flaky {
 		r.Flaky = true
 		g.s.Note(fault.Warn(fault.TestsFlaky, "the tests are flaky: %s failed, and then passed on the same tree", g.policy.Merge.TestCommand))
+	}
+}
+
+// noteNewTests warns if what has landed brings a test command of its own. No work sets the rules that it is judged by.
+func (g *merger) noteNewTests(commit git.OID, items []*item) {
+	data, _ := g.s.Repo.ReadFile(commit, project.ConfigFile) // the next command reports a config that cannot be read
+	config, _, err := project.ParseConfig(project.ConfigFile, data)
+	if data == nil || err != nil || config.Merge.TestCommand == g.policy.Merge.TestCommand {
+		return
+	}
+	for _, it := range items {
+		it.by.s.Note(fault.Warn(fault.ConfigDiffers, "what has landed changes merge.test_command, and was tested with the old one; the new one has not run: %s", config.Merge.TestCommand))
 	}
 }

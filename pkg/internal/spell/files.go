@@ -31,6 +31,11 @@ func Share(m *store.Mission, wp *plan.WP, patterns ...string) string {
 	return onPatterns(m.Command("own", "share", "--wp", string(wp.Code)), patterns)
 }
 
+// Give returns the command by which a work package hands some patterns to another.
+func Give(m *store.Mission, from, to *plan.WP, patterns ...string) string {
+	return onPatterns(m.Command("own", "give", "--wp", string(from.Code), "--to", string(to.Code)), patterns)
+}
+
 func onPatterns(command string, patterns []string) string {
 	return command + " -- " + text.Command(patterns...)
 }
@@ -43,8 +48,7 @@ func AskOwners(m *store.Mission, owners []*plan.WP, asker *plan.WP, patterns ...
 		if agent := m.Of(owner).Agent; agent != "" {
 			decider = text.Line(string(agent)) + ", who holds " + string(owner.Code) + ","
 		}
-		give := m.Command("own", "give", "--wp", string(owner.Code), "--to", string(asker.Code))
-		lines = append(lines, decider+" can share or give that:", "  "+Share(m, owner, patterns...), "  "+onPatterns(give, patterns))
+		lines = append(lines, decider+" can share or give that:", "  "+Share(m, owner, patterns...), "  "+Give(m, owner, asker, patterns...))
 	}
 	lines = append(lines, "Once it is shared, join in: "+Share(m, asker, patterns...))
 	return strings.Join(lines, "\n")

@@ -32,8 +32,8 @@ func RivalGrants(m *store.Mission) ([]*fault.Error, error) {
 			if !overlaps || m.Plan.Permits(o) {
 				continue
 			}
-			rivals = append(rivals, fault.New(fault.OwnedFilesOverlap, "in %s, %s; one must give it to the other, or both share it", m.Slug, o).
-				With(fault.Details{Path: o.Path}).Try(spell.Share(m, o.A, o.Subject)+" && "+spell.Share(m, o.B, o.Subject)))
+			rivals = append(rivals, fault.New(fault.OwnedFilesOverlap, "in %s, %s; one must give it to the other", m.Slug, o).
+				With(fault.Details{Path: o.Path}).Try(spell.Give(m, o.B, o.A, o.Subject)))
 		}
 	}
 	return rivals, nil

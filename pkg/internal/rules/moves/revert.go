@@ -18,6 +18,7 @@ func (d *decider) revert() error {
 	if d.facts.FreeLane != "" {
 		e.OldLane = string(d.wp.Lane)
 		e.NewLane = string(d.facts.FreeLane)
+		d.warn(fault.LaneChanged, "%s is reopened in %s; whatever else is in %s stays there", d.wp.Code, e.NewLane, e.OldLane)
 	}
 	d.record(e)
 	return nil
