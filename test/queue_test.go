@@ -100,7 +100,7 @@ func (c *merging) stop(signal syscall.Signal) {
 
 // awaitQueue waits until status shows a value at a path.
 func awaitQueue(m sandbox.Mission, path, want string) {
-	for began := time.Now(); m.Must("status").Get(path) != want; time.Sleep(20 * time.Millisecond) {
+	for began := time.Now(); m.Must("status").Get(path) != want; time.Sleep(50 * time.Millisecond) {
 		if time.Since(began) > 2*time.Minute {
 			m.Fatalf("%s never became %s: %s", path, want, m.Must("status").Get("queue"))
 		}
@@ -110,7 +110,7 @@ func awaitQueue(m sandbox.Mission, path, want string) {
 // heldMission has approved work, and tests that wait for a file before they run a script.
 func heldMission(t *testing.T, count int, script string) (m sandbox.Mission, letGo func()) {
 	r := newSandbox(t).Project()
-	judgedBy(r, fmt.Sprintf("until test -e '%s'; do sleep 0.02; done; %s", r.Path("../go"), script))
+	judgedBy(r, fmt.Sprintf("until test -e '%s'; do sleep 0.1; done; %s", r.Path("../go"), script))
 	letGo = func() { r.Write("../go", "") }
 	t.Cleanup(letGo)
 	return approvedMission(r, count), letGo
@@ -214,7 +214,7 @@ func TestAnInterruptedCallerIsWithdrawn(t *testing.T) {
 func TestACallerMayNeedAnothersWork(t *testing.T) {
 	t.Parallel()
 	r := newSandbox(t).Project()
-	judgedBy(r, fmt.Sprintf("until test -e '%s'; do sleep 0.02; done", r.Path("../go")))
+	judgedBy(r, fmt.Sprintf("until test -e '%s'; do sleep 0.1; done", r.Path("../go")))
 	m := r.Mission("m", "WP01", "WP02", "WP03 <WP02")
 	for _, code := range []string{"WP01", "WP02", "WP03"} {
 		m.Approve(code)

@@ -76,7 +76,10 @@ func TestRivalMovesAreJudgedInTurn(t *testing.T) {
 	m := newSandbox(t).Project().Mission("m", "WP01")
 	equal(t, "the same move", tally(race(8, func(int) sandbox.Reply { return m.Kitty("move", "WP01", "--to", "blocked") }), "changed"), "7 false, 1 true")
 	race(8, func(i int) sandbox.Reply {
-		return m.Kitty("move", "WP01", "--to", []string{"canceled", "in_progress"}[i%2], agent(i))
+		if i%2 == 0 { // without a name, since a named agent may not cancel what another has just claimed
+			return m.Kitty("move", "WP01", "--to", "canceled")
+		}
+		return m.Kitty("move", "WP01", "--to", "in_progress", agent(i))
 	})
 	log := m.Must("log", "WP01")
 	from, to := log.List("events.*.from_lane"), log.List("events.*.to_lane")

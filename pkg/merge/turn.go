@@ -69,11 +69,16 @@ func inTurn(ctx context.Context, s *store.Store, entry queue.Entry, act func(*tu
 
 // wait returns either the lock or an answer. There is no limit, since a lock dies with its holder.
 func wait(ctx context.Context, s *store.Store, ticket *queue.Ticket) (release func(), served *answer, _ error) {
-	const interval = 25 * time.Millisecond
+	// Finding one's place means reading every ticket. Fifty callers that did so often would starve the one at work.
+	const (
+		longestPause  = 200 * time.Millisecond
+		betweenPlaces = 2 * time.Second
+	)
 	ctx, stop := interrupt.Wait(ctx)
 	defer stop()
-	shown := ""
-	for {
+	var shown string
+	var lookedAt time.Time
+	for pause := 5 * time.Millisecond; ; pause = min(2*pause, longestPause) {
 		release, taken, err := lock.Try(s.Repo.CommonDir, lockName)
 		if err != nil {
 			return nil, nil, err
@@ -88,14 +93,17 @@ func wait(ctx context.Context, s *store.Store, ticket *queue.Ticket) (release fu
 		if taken {
 			return release, nil, nil
 		}
-		if place := describePlace(queueOf(s).Entries(), ticket.ID); place != shown && place != "" {
-			s.Progress(place)
-			shown = place
+		if time.Since(lookedAt) > betweenPlaces {
+			place := describePlace(queueOf(s).Entries(), ticket.ID)
+			if place != shown && place != "" {
+				s.Progress(place)
+			}
+			shown, lookedAt = place, time.Now()
 		}
 		select {
 		case <-ctx.Done():
 			return nil, nil, interrupt.Error("the merge that is running")
-		case <-time.After(interval):
+		case <-time.After(pause):
 		}
 	}
 }
