@@ -24,7 +24,7 @@ func (d *decider) move() error {
 		return d.approveInProgress()
 	case to == status.Approved && d.isReviewable():
 		return d.approve()
-	case (to == status.InProgress || to == status.Planned) && d.isReviewable():
+	case (to == status.InProgress || to == status.Planned) && d.isRejectable():
 		return d.reject(to)
 	case to == status.Canceled && d.hasLeftTarget():
 		return d.cancel()

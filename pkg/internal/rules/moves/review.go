@@ -47,18 +47,23 @@ func (d *decider) review() error {
 		return nil
 	case repeatsApproval:
 		return d.requireMeantCommit(d.st.Approval.Commit)
+	case d.req.Verb == Reject && d.isRejectable():
+		return d.reject(status.InProgress)
 	case !d.isReviewable():
 		return d.refuse(d.next(d.wp), fault.IllegalTransition, "%s is %s, and only work that has been handed in can be reviewed", d.wp.Code, d.state)
 	case d.req.Verb == Approve:
 		return d.approve()
-	case d.req.Verb == Reject:
-		return d.reject(status.InProgress)
 	}
 	return d.beginReview()
 }
 
 func (d *decider) isReviewable() bool {
 	return d.awaitsVerdictOrLanding() || d.situation.IsTakenOut(d.wp)
+}
+
+// isRejectable also holds for work whose landing was lost. That keeps its approval, but may no longer fit the target.
+func (d *decider) isRejectable() bool {
+	return d.isReviewable() || d.hasLeftTarget()
 }
 
 // look reports whether the change as it stands is the one on record.
