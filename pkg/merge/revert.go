@@ -98,6 +98,9 @@ func (g *merger) beginRevert(t *turn, unfinished *journal) (*Result, error) {
 	if err := g.takeOver(unfinished); err != nil {
 		return nil, err
 	}
+	if g.j.Note != g.Note { // the commits that were built have the old one
+		g.j.Steps = nil
+	}
 	// The work may have come with a pull that no hook has seen.
 	if _, err := reconcile.Run(g.s, reconcile.Request{Selector: binding.Selector{Mission: g.m.Slug}, Agent: string(g.actor)}); err != nil {
 		return nil, err
