@@ -151,6 +151,9 @@ func (r *resolver) accept() error {
 	}
 	r.j.Resolved = append(r.j.Resolved, resolution) // the commit's trailers name it
 	result, err := r.commit(r.it, tree)
+	if err == nil { // if the target has moved, the worktree will not hold it for long
+		err = r.j.keep(r.s, result)
+	}
 	if err != nil {
 		r.j.Resolved = r.j.Resolved[:len(r.j.Resolved)-1]
 		return err
