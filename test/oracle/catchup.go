@@ -43,11 +43,12 @@ func (w *world) catchUpAndResolve(wp *work) {
 			return
 		}
 		lane := w.repo.In(r.Workspace)
-		switch w.random.IntN(6) {
-		case 0:
+		switch roll := w.random.IntN(6); {
+		case w.careful:
+		case roll == 0:
 			w.git(lane, "merge", "--abort")
 			return
-		case 1:
+		case roll == 1:
 			w.tell("  leaves the conflict as it is")
 			return
 		}

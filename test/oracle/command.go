@@ -25,7 +25,11 @@ type reply struct {
 	Paths     []string `json:"paths"`
 	Aborted   bool     `json:"aborted"`
 	Cards     []card   `json:"work_packages"`
-	Warnings  []struct {
+	Returned  []struct {
+		WP     string `json:"wp_id"`
+		Reason string `json:"reason"`
+	} `json:"returned"`
+	Warnings []struct {
 		Code string `json:"code"`
 	} `json:"warnings"`
 
@@ -70,6 +74,9 @@ func (r reply) String() string {
 		text = fmt.Sprintf("%s %q", r.Code, r.Error)
 	case !r.ok:
 		text = fmt.Sprintf("failed: %q", r.printed)
+	}
+	for _, returned := range r.Returned {
+		text += fmt.Sprintf(", returns %s (%s)", returned.WP, returned.Reason)
 	}
 	for _, warning := range r.Warnings {
 		text += ", warns " + warning.Code
@@ -142,7 +149,9 @@ func (w *world) judged(actor, line, toldBefore string, run func() sandbox.Result
 
 	w.judgeFailure(line, last)
 	w.judgeKept(before, toldBefore+last.printed)
-	w.judgeLanding(before, firstCommitted)
+	w.judgeBlame(before, last)
+	w.judgeLanding(line, before, firstCommitted)
+	w.noteReturns(last)
 	return last
 }
 
@@ -157,14 +166,19 @@ func (w *world) ask(answer any, args ...string) {
 	}
 }
 
-// readBoard brings the cards up to date, and judges them.
-func (w *world) readBoard() {
+// cards returns the board as it is now.
+func (w *world) cards() []card {
 	var board reply
 	w.ask(&board, "status", "--mission", w.mission)
 	if board.Code != "" {
 		w.violate(commandBroke, "status: %s", board)
 	}
-	for _, c := range board.Cards {
+	return board.Cards
+}
+
+// readBoard brings the cards up to date, and judges them.
+func (w *world) readBoard() {
+	for _, c := range w.cards() {
 		wp := w.work(c.Code)
 		if wp.card.State != "" && (c.State != wp.card.State || c.flagged() != wp.card.flagged()) {
 			w.tell("  the board: %s is %s (lost %t, reverted %t)", c.Code, c.State, c.Lost, c.Reverted)
@@ -174,5 +188,6 @@ func (w *world) readBoard() {
 	for _, wp := range w.works {
 		w.judgeDone(wp)
 		w.judgeWaiting(wp)
+		w.judgeReopenedLane(wp)
 	}
 }

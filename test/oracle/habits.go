@@ -42,6 +42,12 @@ var habits = []habit{
 	{name: "work is revised under its dependent", weight: 5, when: isBuiltOn, do: (*world).reviseDependency},
 	{name: "a person asks what conflicts", weight: 2, when: always, do: (*world).forecastConflicts},
 
+	{name: "an agent breaks the tests", weight: 4, everyStory: true, when: mayBreakTests, do: (*world).commitPoison},
+	{name: "a person breaks the tests", weight: 1, when: hasTests, do: (*world).poisonTarget},
+	{name: "a person runs the queue", weight: 5, everyStory: true, when: always, do: (*world).runQueue},
+	{name: "a person takes work back", weight: 4, everyStory: true, when: isLandedCode, do: (*world).revertWork},
+	{name: "a person previews work", weight: 2, when: always, do: (*world).preview},
+
 	{name: "a person commits on the target", weight: 4, everyStory: true, when: always, do: (*world).commitOnTarget},
 	{name: "a person edits the lines that a lane has changed", weight: 3, when: hasLane, do: (*world).editSameLines},
 	{name: "a person edits landed lines", weight: 2, when: isLanded, do: (*world).editLanded},
@@ -103,6 +109,14 @@ func mayBeCanceled(w *world, wp *work) bool {
 }
 
 func isLanded(_ *world, wp *work) bool { return wp.card.State == "done" && !wp.card.flagged() }
+
+func isLandedCode(w *world, wp *work) bool { return isLanded(w, wp) && !wp.planning }
+
+func hasTests(w *world, _ *work) bool { return w.hasTests }
+
+func mayBreakTests(w *world, wp *work) bool {
+	return w.hasTests && in("planned", "in_progress")(w, wp) && canCarryOn(w, wp)
+}
 
 func isMergeStopped(w *world, _ *work) bool { return w.conflict != nil }
 

@@ -16,6 +16,8 @@ const (
 	notFlagged  kind = "done/gone-and-not-flagged"
 	falseAlarm  kind = "done/flagged-and-not-gone"
 	notHeeded   kind = "done/flag-not-heeded"
+	notTakenOut kind = "done/reverted-and-still-there"
+	notReopened kind = "done/reverted-and-not-reopened"
 
 	unapproved       kind = "approved/landed-without-approval"
 	undone           kind = "approved/other-work-undone"
@@ -32,6 +34,13 @@ const (
 	targetRewritten kind = "kept/target-rewritten"
 	laneLostWork    kind = "kept/catch-up-dropped-work"
 	forecastWrote   kind = "kept/forecast-changed-something"
+	previewWrote    kind = "kept/preview-changed-a-ref"
+	revertLostWork  kind = "kept/revert-dropped-work"
+
+	testsBroken     kind = "tested/target-broken"
+	landedOnFailure kind = "tested/landed-in-a-failing-tree"
+	workBlamed      kind = "tested/sound-work-blamed"
+	targetBlamed    kind = "tested/sound-target-blamed"
 
 	commandBroke kind = "onward/command-broke"
 	hintFails    kind = "onward/hint-fails"
@@ -104,7 +113,7 @@ func (w *world) planningNeverLanded() marks {
 }
 
 // judgeLanding holds what a command did to the target to the approvals and the resolutions.
-func (w *world) judgeLanding(before *observation, firstCommitted marks) {
+func (w *world) judgeLanding(line string, before *observation, firstCommitted marks) {
 	from, to := before.target, w.observe().target
 	if from == to {
 		return
@@ -115,12 +124,22 @@ func (w *world) judgeLanding(before *observation, firstCommitted marks) {
 	added := w.marksIn(to).without(w.marksIn(from))
 	removed := w.marksIn(from).without(w.marksIn(to))
 	if len(added.among(firstCommitted)) > 0 {
-		w.judgeApprovals(from, added.without(firstCommitted), removed)
+		w.judgeApprovals(from, added.without(firstCommitted), removed, nil)
 		return
 	}
 	w.landings++
-	w.judgeApprovals(from, added, removed)
-	w.judgeResolutions(added, removed)
+	w.judgeTests(from, to)
+	switch wish := w.revertBetween(from, to); {
+	case wish != nil:
+		w.judgeRevert(wish, from, to)
+		w.forgetStoppedMerge()
+	case isQueue(line):
+		w.judgeApprovals(from, added, removed, nil)
+	default:
+		w.judgeApprovals(from, added, removed, keptBy(w.resolutions))
+		w.judgeResolutions(added, removed)
+		w.forgetStoppedMerge()
+	}
 	for _, commit := range w.dropped {
 		if w.isAncestor(commit, to) && !w.isAncestor(commit, from) {
 			w.violate(droppedIsBack, "%.10s was dropped from the target, and is in its history again", commit)
@@ -133,19 +152,15 @@ func (w *world) judgeLanding(before *observation, firstCommitted marks) {
 	if checked.Error != "" {
 		w.violate(checkDisagrees, "%s", checked.Error)
 	}
-	w.resolutions = nil
-	w.conflict = nil
 }
 
-func (w *world) judgeApprovals(from string, added, removed marks) {
-	approved, resolved := marks{}, marks{}
+// judgeApprovals checks what a landing added and removed. What a person has resolved needs no approval.
+func (w *world) judgeApprovals(from string, added, removed, resolved marks) {
+	approved := marks{}
 	for _, wp := range w.works {
 		approved.add(wp.approved)
 		// It is no fault of the board if a reviewer lets one work package bring another's lines.
 		w.overruled.add(added.among(wp.approved).without(wp.own).among(w.rivalsOf(wp)))
-	}
-	for _, r := range w.resolutions {
-		resolved.add(r.kept)
 	}
 	added = added.without(resolved)
 
@@ -183,6 +198,7 @@ func (w *world) judgeResolutions(added, removed marks) {
 		if !hasLanded {
 			continue
 		}
+		wp.resolved.add(added.among(r.kept))
 		if !w.isRecorded(r) {
 			w.violate(unrecorded, "the log does not say who resolved %s for %s", r.paths, r.wp)
 		}

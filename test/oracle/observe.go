@@ -23,7 +23,8 @@ func (w *world) observe() *observation {
 	}
 	o := &observation{anywhere: w.marksOnDisk()}
 	var commits []string
-	log := w.repo.Git("log", "--exclude=refs/kitty/missions/*", "--all", "--format=%H %D", "--decorate-refs=refs/heads/"+target)
+	args := []string{"log", "--format=%H %D", "--decorate-refs=refs/heads/" + target, "--ignore-missing", "--single-worktree", "--exclude=refs/kitty/missions/*", "--all"}
+	log := w.repo.Git(append(args, w.worktreeHeads()...)...)
 	for line := range strings.Lines(log) {
 		commit, branch, _ := strings.Cut(strings.TrimSpace(line), " ")
 		commits = append(commits, commit)
@@ -38,6 +39,21 @@ func (w *world) observe() *observation {
 	w.everLanded.add(w.commits[o.target])
 	w.seen = o
 	return o
+}
+
+// previewFolder is where a preview is. It is made to be thrown away, so what it shows counts as no copy.
+const previewFolder = "preview"
+
+// worktreeHeads names the HEAD of each linked worktree, but for the preview's.
+func (w *world) worktreeHeads() []string {
+	folders, _ := os.ReadDir(w.repo.Path(".git/worktrees")) // there may be none
+	var heads []string
+	for _, folder := range folders {
+		if folder.Name() != previewFolder {
+			heads = append(heads, "worktrees/"+folder.Name()+"/HEAD")
+		}
+	}
+	return heads
 }
 
 // landed returns the marks that the target has now.
@@ -75,7 +91,7 @@ func (w *world) search(commits []string) {
 // marksOnDisk searches every checkout, and whatever was saved aside in git's directory.
 func (w *world) marksOnDisk() marks {
 	// A prompt or a cache may quote a mark, and that is no copy of the work.
-	skipped := []string{"derived", "cache", "objects", "refs", "logs", "hooks", "kitty-specs", remoteFolder, teammateFolder}
+	skipped := []string{"derived", "cache", "objects", "refs", "logs", "hooks", "kitty-specs", previewFolder, remoteFolder, teammateFolder}
 	found := marks{}
 	w.repo.OK(filepath.WalkDir(w.repo.Path(".."), func(path string, entry fs.DirEntry, err error) error {
 		switch {

@@ -53,7 +53,8 @@ func TestBadHabits(t *testing.T) {
 			t.Parallel()
 			newRepo := func() sandbox.Repo { return newSandbox(t, bin) }
 			story := improvise(newRepo(), seed, steps)
-			t.Logf("figures: %d commands, %d died, %d hints followed, %d landings", story.commands, story.deaths, story.hints, story.landings)
+			t.Logf("figures: %d commands, %d died, %d hints followed, %d landings, %d sent back, %d reverts",
+				story.commands, story.deaths, story.hints, story.landings, story.returns, story.takenBack)
 			for _, v := range story.violations {
 				t.Errorf("seed %d, step %d: %s: %s", seed, v.steps, v.kind, v.text)
 			}

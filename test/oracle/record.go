@@ -21,6 +21,8 @@ type record struct {
 	dropped []string
 	// resolutions is those of the merge that is under way.
 	resolutions []*resolution
+	// reverts is all that were asked for.
+	reverts []*revert
 	// private is the files that people keep in their own checkouts, which must stay where they are.
 	private []string
 }
@@ -51,6 +53,27 @@ type work struct {
 	lastApproved   marks
 	// resolutionsShown is all that the reviewer has seen of each commit of which only a resolution was shown.
 	resolutionsShown map[string]marks
+	// resolved is what has landed with it by a person's resolution.
+	resolved marks
+	// returnedFor is why the queue has sent it back, until its agent has seen to that.
+	returnedFor string
+	// owedToLane is what a revert took out of the target, until its lane has been looked at.
+	owedToLane marks
+}
+
+// reopen forgets the hand-in and the approval.
+func (wp *work) reopen() {
+	wp.handedIn = nil
+	wp.approved = nil
+}
+
+// all returns every mark that may have landed as part of it.
+func (wp *work) all() marks {
+	all := marks{}
+	all.add(wp.own)
+	all.add(wp.lastApproved)
+	all.add(wp.resolved)
+	return all
 }
 
 // resolution is how a person settled a conflict.
@@ -119,8 +142,7 @@ func (w *world) note(actor string, r reply) {
 		w.noteApproval(wp, actor, r.Commit)
 		delete(wp.shown, actor)
 	case "planned", "in_progress", "canceled":
-		wp.handedIn = nil
-		wp.approved = nil
+		wp.reopen()
 		delete(wp.shown, actor)
 	}
 }
@@ -178,6 +200,20 @@ func (w *world) standingResolutions() []*resolution {
 		wp := w.work(r.wp)
 		return wp.approved == nil || wp.approvedCommit != r.commit
 	})
+}
+
+// keptBy returns the marks in the files that were resolved.
+func keptBy(resolutions []*resolution) marks {
+	kept := marks{}
+	for _, r := range resolutions {
+		kept.add(r.kept)
+	}
+	return kept
+}
+
+func (w *world) forgetStoppedMerge() {
+	w.resolutions = nil
+	w.conflict = nil
 }
 
 func (w *world) announceResolutions() {

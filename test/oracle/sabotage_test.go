@@ -13,12 +13,21 @@ import (
 func TestOracleNoticesSabotage(t *testing.T) {
 	t.Parallel()
 	const (
-		carryOn = "the team carries on"
-		land    = "the team sees work through"
-		approve = "the team gets work approved"
-		catchUp = "the agent catches up"
-		collide = "a person edits the lines that a lane has changed"
+		carryOn     = "the team carries on"
+		land        = "the team sees work through"
+		approve     = "the team gets work approved"
+		catchUp     = "the agent catches up"
+		collide     = "a person edits the lines that a lane has changed"
+		breakLane   = "an agent breaks the tests"
+		breakTarget = "a person breaks the tests"
+		queue       = "a person runs the queue"
+		takeBack    = "a person takes work back"
 	)
+	// blindTests puts a git in front whose grep finds nothing, so that every tree passes.
+	const blindTests = `mkdir -p "$HOME/blind"
+printf '#!/bin/sh\nif [ "$1" = grep ]; then exit 1; fi\nexec %s "$@"\n' "$(command -v git)" >"$HOME/blind/git"
+chmod +x "$HOME/blind/git"
+PATH="$HOME/blind:$PATH" real "$@"`
 	cases := []struct {
 		want   kind
 		script string
@@ -73,6 +82,46 @@ func TestOracleNoticesSabotage(t *testing.T) {
 			want:   forecastWrote,
 			script: `if [ "$2" = conflicts ]; then touch "$(echo .worktrees/*-lane-a)/trial"; fi; real "$@"`,
 			habits: []string{carryOn, "a person asks what conflicts"},
+		},
+		{
+			want:   previewWrote,
+			script: `if [ "$2" = preview ]; then git branch tried; fi; real "$@"`,
+			habits: []string{carryOn, "a person previews work"},
+		},
+		{
+			want:   testsBroken,
+			script: blindTests,
+			habits: []string{breakLane, approve, queue},
+		},
+		{
+			want:   landedOnFailure,
+			script: blindTests,
+			habits: []string{approve, breakTarget, queue},
+		},
+		{
+			want:   workBlamed,
+			script: `real "$@" | sed 's/"returned":\[\]/"returned":[{"wp_id":"WP01","reason":"tests_failed"}]/'`,
+			habits: []string{approve, queue},
+		},
+		{
+			want:   targetBlamed,
+			script: `if [ "$2" = merge ]; then echo '{"error_code":"TARGET_TESTS_FAIL"}'; exit 1; fi; real "$@"`,
+			habits: []string{approve, queue},
+		},
+		{
+			want:   notTakenOut,
+			script: `old=$(git rev-parse main); real "$@" && if [ "$2" = revert ]; then git checkout -q $old -- . ':!kitty-specs'; git commit -q --no-verify -m Back; fi`,
+			habits: []string{land, takeBack},
+		},
+		{
+			want:   notReopened,
+			script: `real "$@" | if git log --format=%s | grep -q ^Revert; then sed 's/"lane":"in_progress"/"lane":"done"/'; else cat; fi`,
+			habits: []string{land, takeBack},
+		},
+		{
+			want:   revertLostWork,
+			script: `real "$@" && if [ "$2" = revert ]; then git -C .worktrees/*-lane-a reset -q --hard main; fi`,
+			habits: []string{land, takeBack},
 		},
 		{
 			want:   hintFails,

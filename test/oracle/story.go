@@ -30,7 +30,7 @@ type outcome struct {
 	transcript []string
 	violations []violation
 
-	commands, deaths, hints, landings int
+	commands, deaths, hints, landings, returns, takenBack int
 }
 
 func (o *outcome) has(k kind) bool {

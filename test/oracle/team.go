@@ -74,13 +74,18 @@ func (w *world) implement(wp *work) bool {
 
 func (w *world) commitWork(wp *work) {
 	file := pick(w, w.newFile(wp.folders[0], ".txt"), pick(w, wp.folders...)+"/base.txt")
+	if !wp.planning && w.oneIn(2) {
+		file = pick(w, sharedFile, unionFile)
+	}
+	w.commitFile(wp, file)
+}
+
+// commitFile adds a mark to a file, and commits it as part of a work package.
+func (w *world) commitFile(wp *work, file string) {
 	if wp.planning {
 		w.write(w.repo, wp, file)
 		w.kitty(wp.card.Holder, "commit", "--wp", wp.code, "-m", "Write notes")
 		return
-	}
-	if w.oneIn(2) {
-		file = pick(w, sharedFile, unionFile)
 	}
 	w.commit(w.lane(wp), wp, file)
 	w.lookAtLane(wp)
@@ -105,6 +110,7 @@ func (w *world) handIn(wp *work) {
 			return
 		}
 	}
+	w.heedQueue(wp)
 	r := w.insist(func() reply { return w.kitty(wp.card.Holder, "move", wp.code, "--to", "for_review") })
 	if r.died {
 		w.lookAtLane(wp)
@@ -174,6 +180,11 @@ func (w *world) overcome(r reply) bool {
 		return w.resolveInLane(w.repo.In(r.Workspace))
 	case r.Code == "MERGE_CONFLICT":
 		return false // it waits for a person, while the others go on
+	case r.Code == "TARGET_TESTS_FAIL":
+		return w.mendTarget()
+	case r.Code == "MERGE_TESTS_FAILED" && r.Workspace != "":
+		w.answerFailingTests(r)
+		return false
 	case r.Code == "WORKTREE_DIRTY" && r.Workspace != w.repo.Dir:
 		lane := w.repo.In(r.Workspace)
 		return w.git(lane, "add", "-A") && w.git(lane, "commit", "-q", "--no-verify", "-m", "Commit what was left")
@@ -227,6 +238,9 @@ func (w *world) finish() {
 
 func (w *world) finishOne(wp *work) {
 	w.tell("the team finishes %s", wp.code)
+	if isBeingWritten(w, wp) {
+		w.mendLane(wp)
+	}
 	if w.needsCanceledWork(wp) {
 		w.cancel(wp)
 	} else {

@@ -34,6 +34,8 @@ type world struct {
 	repo    sandbox.Repo
 	mission string
 	works   []*work
+	// hasTests is set if the project has a test command, which fails on the poison.
+	hasTests bool
 	// planCommit is where the target stood when the story began. Nobody resets it to before that.
 	planCommit string
 	// peoplesCommits is those that people made on the target.
@@ -64,8 +66,9 @@ type world struct {
 // lane, and planning work.
 func newWorld(r sandbox.Repo, seed int) *world {
 	w := &world{
-		repo:    r,
-		commits: map[string]marks{},
+		repo:     r,
+		hasTests: seed%7%2 == 0,
+		commits:  map[string]marks{},
 		record: record{
 			written:    map[string]string{},
 			everLanded: marks{},
@@ -82,8 +85,11 @@ func newWorld(r sandbox.Repo, seed int) *world {
 	r.Write(sharedFile, startingText)
 	r.Write(".gitignore", "*.log\n")
 	r.Write(unionFile, "# Changes\n")
-	config := fmt.Sprintf("merge: {strategy: %s, resolve: {%s: union}}\nreview: {independent: %t}\n",
-		strategies[seed%len(strategies)], unionFile, seed%2 == 1)
+	config := fmt.Sprintf("merge:\n  strategy: %s\n  resolve: {%s: union}\n", strategies[seed%len(strategies)], unionFile)
+	if w.hasTests {
+		config += fmt.Sprintf("  test_command: %q\n", testCommand())
+	}
+	config += fmt.Sprintf("review: {independent: %t}\n", seed%2 == 1)
 	// Files are shared by each work package, or by the whole project.
 	shares := fmt.Sprintf(" ~%s ~%s", sharedFile, unionFile)
 	if seed%5 == 1 || seed%5 == 3 {
@@ -121,6 +127,7 @@ func (w *world) addWork(code string, folders ...string) *work {
 		shown:   map[string]string{},
 		diffs:   map[string]marks{},
 
+		resolved:         marks{},
 		resolutionsShown: map[string]marks{},
 	}
 	w.works = append(w.works, wp)
