@@ -113,7 +113,9 @@ func (w *world) step() {
 		}
 	case roll < 3:
 		w.run(m.Repo, "sync")
-	case lanes[n] == "approved" && i == 0 && roll < 9: // one clone lands, as a team's would
+	case lanes[n] == "approved" && i == 0 && roll < 6: // one clone lands, as a team's would
+		run("merge", "--keep-going", "--push")
+	case lanes[n] == "approved" && i == 0 && roll < 9:
 		run("merge", "--wp", wp, "--push")
 	case lanes[n] == "done":
 		m.Run("git", "pull", "-q", "--ff-only")
