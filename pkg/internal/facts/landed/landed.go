@@ -3,10 +3,13 @@
 package landed
 
 import (
+	"slices"
+
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -235,13 +238,46 @@ func (s *survey) ofMissingLanding(wp *plan.WP, at git.OID, onRecord landing.Verd
 		return absent, err
 	}
 	toPull, err := s.repo.Contains(upstream.Tip, at)
-	if toPull {
+	if toPull || err != nil {
 		return onRecord, err
+	}
+	earlier, err := s.landingBeforeDroppedRevert(w)
+	if err != nil {
+		return absent, err
+	}
+	if earlier != "" {
+		return landing.Verdict{State: landing.Landed, Proof: landing.BySameChange, Commit: earlier}, nil
 	}
 	if v.State == landing.Absent { // its commits came back without its change
 		v.State = landing.Lost
 	}
 	return v, err
+}
+
+// landingBeforeDroppedRevert returns an earlier landing that still holds all of
+// the work, because the target has been reset to before its revert. Otherwise it returns "".
+func (s *survey) landingBeforeDroppedRevert(w *work) (string, error) {
+	if w.change == nil {
+		return "", nil
+	}
+	for _, revert := range slices.Backward(record.Reverted.In(s.m)) {
+		if revert.WP != w.wp.ID {
+			continue
+		}
+		hasLanding, err := s.repo.Contains(s.m.Tip, git.OID(revert.Value.Landed))
+		if err != nil {
+			return "", err
+		}
+		if !hasLanding {
+			continue
+		}
+		now, err := w.change.In(s.m.Tip)
+		if err != nil || !now.All() {
+			return "", err
+		}
+		return revert.Value.Landed, nil
+	}
+	return "", nil
 }
 
 func (s *survey) shallowness() string {
