@@ -61,7 +61,38 @@ func (r *Repo) Draft(sides Sides) (Draft, error) {
 	if sides.OurName == "" {
 		return draft, nil
 	}
-	draft.Tree, err = r.relabel(draft, map[OID]string{ours: sides.OurName, theirs: sides.TheirName})
+	if draft.Tree, err = r.relabel(draft, map[OID]string{ours: sides.OurName, theirs: sides.TheirName}); err != nil {
+		return Draft{}, err
+	}
+	return r.renameDisplaced(draft, map[OID]string{ours: "HEAD", theirs: strings.ReplaceAll(sides.TheirName, "/", "_")})
+}
+
+// renameDisplaced gives a file that a folder has pushed aside the name that git merge would, PATH~SIDE, in place of PATH~ID.
+func (r *Repo) renameDisplaced(draft Draft, names map[OID]string) (_ Draft, err error) {
+	edits := map[string]Entry{}
+	for _, path := range draft.Paths() {
+		for id, name := range names {
+			original, isDisplaced := strings.CutSuffix(path, "~"+string(id))
+			if !isDisplaced {
+				continue
+			}
+			renamed := original + "~" + name
+			there, err := r.Entry(draft.Tree, renamed)
+			if err != nil {
+				return Draft{}, err
+			}
+			if there.ID != "" {
+				continue
+			}
+			if edits[renamed], err = r.Entry(draft.Tree, path); err != nil {
+				return Draft{}, err
+			}
+			edits[path] = Entry{}
+			draft.Conflicts[renamed] = draft.Conflicts[path]
+			delete(draft.Conflicts, path)
+		}
+	}
+	draft.Tree, err = r.EditTree(draft.Tree, edits)
 	return draft, err
 }
 

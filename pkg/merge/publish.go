@@ -24,10 +24,16 @@ type publication struct {
 	isStillWanted func() bool
 }
 
+// errReadyToPush lets the missions' locks go, and stores nothing.
+var errReadyToPush = errors.New("the landing is ready to be pushed")
+
 // Publish moves the target to a commit that holds the items. It does so under the lock of
 // each of their missions, so that no verdict can slip in. That one ref update is the
 // transaction: its commit holds the code and the events, and every reader takes the
 // events from there until the missions' refs have them too.
+//
+// With --push the commit is made under those locks, and moved to after them, because the
+// user's pre-push hook may need them. The events then reach the refs from the target.
 func (t *target) Publish(commit git.OID, items []*item, isStillWanted func() bool) error {
 	j := t.j
 	j.Landing, j.Landed = "", nil // those of an earlier run say nothing about this one
@@ -36,6 +42,9 @@ func (t *target) Publish(commit git.OID, items []*item, isStillWanted func() boo
 	}
 	p := &publication{target: t, head: commit, isStillWanted: isStillWanted}
 	err := p.underLocks(byMission(items))
+	if errors.Is(err, errReadyToPush) {
+		err = p.move(seenAt(t.m, t.local))
+	}
 	if err == nil {
 		t.noteNewTests(commit, items)
 		return nil
@@ -74,6 +83,9 @@ func (p *publication) underLocks(missions [][]*item) error {
 		}
 		if len(missions) > 1 {
 			return p.underLocks(missions[1:])
+		}
+		if p.Push {
+			return errReadyToPush
 		}
 		return p.move(tx.Mission)
 	})

@@ -168,6 +168,9 @@ func (g *merger) finishRevert(r *Result, reverted []status.Code) (err error) {
 			continue
 		}
 		r.Reverted = append(r.Reverted, wp.Code)
+		if g.m.Of(wp).State != status.InProgress { // it has only landed upstream, and a warning says to pull
+			continue
+		}
 		if err := g.makeBranch(wp); err != nil {
 			return err
 		}
