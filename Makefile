@@ -44,6 +44,7 @@ fuzz: deps
 
 soak: deps
 	KITTY_SEEDS=12 KITTY_STEPS=300 $(GO) test -trimpath -count=1 -timeout 2h -v ./test -run TestClonesAgree
+	KITTY_EVERY_FAILURE=1 $(GO) test -trimpath -count=1 -timeout 2h ./test -skip TestScripts
 	KITTY_SEEDS=200 $(GO) test -trimpath -count=1 -timeout 2h ./test/oracle
 
 bench: build

@@ -11,7 +11,8 @@ import (
 
 // atEachFailpoint runs a command from the same start again and again: killed at
 // its first write, then at its second, and so on; then failing at each. After
-// each it calls check, with where the command stopped.
+// each it calls check, with where the command stopped. To save time, a command with
+// many writes fails only at every third, unless KITTY_EVERY_FAILURE is set.
 func atEachFailpoint(t *testing.T, r sandbox.Repo, args []string, check func(where string, stopped sandbox.Reply)) {
 	t.Helper()
 	atEachFailpointUntil(t, r, args, 0, check)
@@ -40,8 +41,11 @@ func atEachFailpointUntil(t *testing.T, r sandbox.Repo, args []string, exit int,
 	if len(points) < 2 {
 		t.Fatalf("%q passed only the failpoints %q", args, points)
 	}
+	isLong := len(points) > 20 && os.Getenv("KITTY_EVERY_FAILURE") == ""
 	for i, where := range points {
-		check("failed at "+where, attempt("KITTY_FAIL_AT", i+1))
+		if !isLong || i%3 == 0 {
+			check("failed at "+where, attempt("KITTY_FAIL_AT", i+1))
+		}
 	}
 	t.Logf("stopped at %d points", len(points))
 }

@@ -105,9 +105,18 @@ func (m *Merger) store(file File, content []byte, o outcome) (outcome, error) {
 }
 
 func (m *Merger) texts(file File) (texts git.Texts, isText bool, err error) {
-	all, err := history.Texts(m.repo, file.Base, file.Ours, file.Theirs)
-	if err != nil || all == nil {
-		return texts, false, err
+	var all [][]byte
+	for _, version := range []git.Entry{file.Base, file.Ours, file.Theirs} {
+		content, wasRead := m.contents[version]
+		if !wasRead {
+			read, err := history.Texts(m.repo, version)
+			if err != nil || read == nil {
+				return texts, false, err
+			}
+			content = read[0]
+			m.contents[version] = content
+		}
+		all = append(all, content)
 	}
 	return git.Texts{Base: all[0], Ours: all[1], Theirs: all[2]}, true, nil
 }

@@ -19,11 +19,19 @@ type Merger struct {
 	// rules remembers what the config says of each path, and attributes what git says of it in each worktree.
 	rules      map[string]resolve.Rule
 	attributes map[location]resolve.Attribute
+	// contents has the texts that have been read, since a forecast meets each in many pairs.
+	contents map[git.Entry][]byte
 }
 
 // New returns a Merger that works in the mission's store. If that is a scratch one, its merges are forecasts.
 func New(m *store.Mission) *Merger {
-	return &Merger{mission: m, repo: m.Store().Repo, rules: map[string]resolve.Rule{}, attributes: map[location]resolve.Attribute{}}
+	return &Merger{
+		mission:    m,
+		repo:       m.Store().Repo,
+		rules:      map[string]resolve.Rule{},
+		attributes: map[location]resolve.Attribute{},
+		contents:   map[git.Entry][]byte{},
+	}
 }
 
 // Result is a merge in which the rules have settled what they can without running a command.
