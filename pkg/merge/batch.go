@@ -51,10 +51,13 @@ func serve(t *turn, callers []*caller) (err error) {
 			t.s.Note(fault.Warn(fault.WorkspaceKept, "the queue's worktree is still there: %v", failure))
 		}
 	}()
-	for branch := ""; len(all) > 0; {
-		if next := all[0].m.Plan.Target; next != branch { // it has a config of its own
-			branch, site.setUp = next, notSetUp
+	lastTarget := ""
+	for len(all) > 0 {
+		nextTarget := all[0].m.Plan.Target
+		if nextTarget != lastTarget { // it has a config of its own
+			site.setUp = notSetUp
 		}
+		lastTarget = nextTarget
 		b := &batch{ctx: t.ctx, queue: queueOf(t.s), isShared: len(callers) > 1}
 		b.requests, all = takeOneTarget(all)
 		again, err := b.run()

@@ -49,14 +49,17 @@ func (r *request) oneByOne(items []*item) []*part {
 	var parts []*part
 	for _, it := range items {
 		carried := workspace.Carried(r.m, it.wp)
+		isCarried := func(other *item) bool { return other.change == nil && slices.Contains(carried, other.wp) }
 		own := &part{request: r}
-		parts = slices.DeleteFunc(parts, func(earlier *part) bool {
-			isCarried := slices.ContainsFunc(earlier.items, func(other *item) bool { return other.change == nil && slices.Contains(carried, other.wp) })
-			if isCarried {
+		var separate []*part
+		for _, earlier := range parts {
+			if slices.ContainsFunc(earlier.items, isCarried) {
 				own.items = append(own.items, earlier.items...)
+			} else {
+				separate = append(separate, earlier)
 			}
-			return isCarried
-		})
+		}
+		parts = separate
 		own.items = append(own.items, it)
 		parts = append(parts, own)
 	}

@@ -78,7 +78,8 @@ func (b *batch) build(parts []*part) (chain []*part, _ error) {
 	for _, p := range parts {
 		p.failure = nil
 		p.fresh = slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool { return there[it.work()] })
-		if p.lacks = p.needsBeyond(there); len(p.lacks) > 0 {
+		p.lacks = p.needsBeyond(there)
+		if len(p.lacks) > 0 {
 			continue
 		}
 		result, err := p.Build(b.ctx, head, p.fresh)

@@ -88,8 +88,7 @@ func (c *catcher) run(ctx context.Context) error {
 	if lanes.Successor(c.m, c.wp) != nil { // it lacks nothing, or it would have been given a lane
 		return nil
 	}
-	_, err = workspace.CatchUp(ctx, c.m, c.wp, c.note)
-	return err
+	return workspace.CatchUp(ctx, c.m, c.wp, c.note)
 }
 
 // lockOwnLane asks for leave under the lane's lock. That may give the work another lane, which is then locked instead.

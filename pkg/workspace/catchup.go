@@ -17,25 +17,25 @@ import (
 // holds the lane's lock.
 //
 // On a conflict the worktree is left in that merge, and the error is a fault.MergeConflict.
-func CatchUp(ctx context.Context, m *store.Mission, wp *plan.WP, note func(moves.Intake) error) (*Workspace, error) {
+func CatchUp(ctx context.Context, m *store.Mission, wp *plan.WP, note func(moves.Intake) error) error {
 	s := m.Store()
 	ws, err := Resolve(s, m, wp)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	l := &lane{Workspace: ws, s: s, m: m, wp: wp}
 	if err := l.requireFree(); err != nil {
-		return nil, err
+		return err
 	}
 	tip, err := tipOf(m, wp, ws)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if tip == "" {
-		return nil, fault.New(fault.NoWork, "%s has no lane in this clone", wp.Code).With(fault.Details{WP: string(wp.Code)}).Try("git kitty sync")
+		return fault.New(fault.NoWork, "%s has no lane in this clone", wp.Code).With(fault.Details{WP: string(wp.Code)}).Try("git kitty sync")
 	}
 	if !s.Repo.Has(tip) {
-		return nil, missing(string(wp.Code), tip)
+		return missing(string(wp.Code), tip)
 	}
 	t := l.newIntake(ctx, tip)
 	noted := moves.Intake{Git: status.Git{Commit: string(tip), Onto: t.start.Onto, Inputs: slices.Clone(t.start.Inputs)}}
@@ -48,9 +48,9 @@ func CatchUp(ctx context.Context, m *store.Mission, wp *plan.WP, note func(moves
 		return note(noted)
 	}
 	if err := t.catchUp(); err != nil {
-		return nil, err
+		return err
 	}
-	return ws, Setup(ctx, s, m, ws.Worktree, string(wp.Code))
+	return Setup(ctx, s, m, ws.Worktree, string(wp.Code))
 }
 
 // catchUp takes the inputs first, since one that was revised may have settled a conflict with the target.

@@ -69,11 +69,11 @@ func (t *intake) takeRevision(all []input, in input) error {
 	if err != nil {
 		return err
 	}
-	in.base, err = t.withoutTargetThatItLacks(base.result, held[0], in)
+	mergeBase, err := t.withoutTargetThatItLacks(base.result, held[0], in)
 	if err != nil {
 		return err
 	}
-	return t.take(all, in)
+	return t.take(in, mergeBase)
 }
 
 // withoutTargetThatItLacks takes out of a base what an input's held version had of the target and its revision
@@ -135,10 +135,11 @@ func (t *intake) takeNew(all []input, in input) error {
 		t.recordInput(in)
 		return err
 	}
-	if in.base, err = f.baseOf(in); err != nil {
+	base, err := f.baseOf(in)
+	if err != nil {
 		return err
 	}
-	return t.take(all, in)
+	return t.take(in, base)
 }
 
 // takeHistoryOf merges what an input has of the target, even if the target has dropped that since.
@@ -175,9 +176,9 @@ func (t *intake) heldVersion(all []input, in input) ([]input, error) {
 }
 
 // take merges an input on the base that has been worked out for it.
-func (t *intake) take(all []input, in input) error {
-	approved := all[slices.IndexFunc(all, func(other input) bool { return other.wp == in.wp })]
-	t.recordInput(approved)
+func (t *intake) take(in input, base git.OID) error {
+	t.recordInput(in)
+	in.base = base
 	isAhead, err := t.s.Repo.Contains(in.commit, t.head)
 	if err != nil {
 		return err
@@ -257,11 +258,13 @@ func (t *intake) merge(in input, message string) error {
 
 // lay puts a merge with conflicts in the worktree. It fails unless commands settle all of them.
 func (t *intake) lay(result *merging.Result, in input, message string) error {
-	if err := t.RequireClean(); fault.Is(err, fault.WorktreeDirty) {
+	err := t.RequireClean()
+	if fault.Is(err, fault.WorktreeDirty) {
 		dirty := fault.From(err)
 		dirty.Message = fmt.Sprintf("%s and %s have both changed %s, and settling that takes a clean worktree, but %s", t.wp.Code, in.name, text.List(result.Paths()), dirty.Message)
 		return dirty
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if err := t.requireRoom(result.Tree); err != nil { // for the ignored files

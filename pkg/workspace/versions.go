@@ -76,7 +76,12 @@ type ChangedInput struct {
 // ChangedInputs returns the work that an open work package has in an outdated version.
 func ChangedInputs(m *store.Mission, wp *plan.WP) ([]ChangedInput, error) {
 	st := m.Of(wp)
-	if st.Start == nil || st.State.Final() || !slices.ContainsFunc(st.Start.Inputs, func(in status.Input) bool { return wasRevised(m, in.WP) }) {
+	isOpen := st.Start != nil && !st.State.Final()
+	if !isOpen {
+		return nil, nil
+	}
+	hasRevisedInput := slices.ContainsFunc(st.Start.Inputs, func(in status.Input) bool { return wasRevised(m, in.WP) })
+	if !hasRevisedInput {
 		return nil, nil
 	}
 	s := m.Store()
