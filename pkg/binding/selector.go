@@ -7,25 +7,25 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/using"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
 // Selector is what a caller said about identity. What it leaves open is taken
-// from the binding of the current worktree, or is an error.
+// from the binding of the current worktree, then from git kitty use, or is an error.
 type Selector struct {
 	Context string `json:"context,omitempty" jsonschema:"a token from implement or context resolve; names a work package and its mission"`
 	Mission string `json:"mission,omitempty" jsonschema:"a mission's folder name or id, or a prefix of either"`
-	WP      string `json:"wp,omitempty" jsonschema:"a work package's code, such as WP01"`
+	WP      string `json:"wp,omitempty" jsonschema:"a work package's code, such as WP01, or a task's name"`
 }
 
 const howToResolve = "get a token with git kitty context resolve --wp WP --mission MISSION"
 
 // NamesMission reports whether the selector or the worktree names a mission.
 func (sel Selector) NamesMission(s *store.Store) bool {
-	t, err := Bound(s.Repo.Here())
-	return sel.Context != "" || sel.Mission != "" || t != nil || err != nil
+	return sel.Context != "" || sel.Mission != "" || impliesMission(s.Repo.Here())
 }
 
 // NamesMissionIn is NamesMission for a folder whose project is not open.
@@ -38,8 +38,17 @@ func (sel Selector) NamesMissionIn(dir string) bool {
 		return false
 	}
 	defer repo.Close()
-	t, err := Bound(repo.Here())
-	return t != nil || err != nil
+	return impliesMission(repo.Here())
+}
+
+// impliesMission also holds where what says so is damaged, so that the command reports that.
+func impliesMission(w *git.Worktree) bool {
+	token, err := Bound(w)
+	if token != nil || err != nil {
+		return true
+	}
+	used, err := using.In(w)
+	return used != nil || err != nil
 }
 
 // FindMission returns the selected mission, and notes its warnings.
@@ -82,7 +91,8 @@ func (sel Selector) byToken(s *store.Store) (*store.Mission, *plan.WP, error) {
 		return nil, nil, err
 	}
 	code, _ := status.ParseCode(sel.WP)
-	contradicted := sel.WP != "" && code != t.Code && sel.WP != string(t.WP)
+	namesItsTask := m.Plan.Task && strings.HasPrefix(strings.ToLower(m.Slug), strings.ToLower(sel.WP))
+	contradicted := sel.WP != "" && code != t.Code && sel.WP != string(t.WP) && !namesItsTask
 	if sel.Mission != "" {
 		named, err := s.Find(sel.Mission)
 		if err != nil {
@@ -97,25 +107,53 @@ func (sel Selector) byToken(s *store.Store) (*store.Mission, *plan.WP, error) {
 	return m, m.Plan.ByID(t.WP), nil
 }
 
-func (sel Selector) byArguments(s *store.Store) (m *store.Mission, wp *plan.WP, err error) {
-	bound, err := Bound(s.Repo.Here())
+func (sel Selector) byArguments(s *store.Store) (*store.Mission, *plan.WP, error) {
+	if sel.Mission == "" && sel.WP != "" && !namesWP(sel.WP) {
+		return byName(s, sel.WP)
+	}
+
+	bound, bindingErr := Bound(s.Repo.Here())
+	var m *store.Mission
+	var err error
 	switch {
 	case sel.Mission != "":
 		m, err = s.Find(sel.Mission)
+	case bindingErr != nil:
+		err = bindingErr
 	case bound != nil:
 		m, err = bound.Mission(s)
-	case err == nil:
-		err = fault.New(fault.ContextRequired, "no mission is named: pass --context TOKEN or --mission MISSION; %s", howToResolve).Try(resolveHint(s, nil, sel.WP))
+	default:
+		m, err = sel.usedMission(s)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, nil, err
-	case sel.WP != "":
-		wp, err = Lookup(m, sel.WP)
-	case bound != nil && bound.MissionID == m.ID:
-		wp = m.Plan.ByID(bound.WP) // a worktree follows its work package through renumbering
 	}
-	return m, wp, err
+
+	switch {
+	case sel.WP != "":
+		wp, err := Lookup(m, sel.WP)
+		return m, wp, err
+	case m.Plan.Task:
+		return m, m.Plan.WPs[0], nil
+	case bound != nil && bound.MissionID == m.ID:
+		return m, m.Plan.ByID(bound.WP), nil // a worktree follows its work package through renumbering
+	}
+	return m, nil, nil
+}
+
+func (sel Selector) usedMission(s *store.Store) (*store.Mission, error) {
+	used, err := using.In(s.Repo.Here())
+	if err != nil {
+		return nil, err
+	}
+	if used == nil {
+		return nil, fault.New(fault.ContextRequired, "no mission is named: pass a task's name, --context TOKEN or --mission MISSION; %s", howToResolve).Try(resolveHint(s, nil, sel.WP))
+	}
+	m, err := s.Read(*used)
+	if fault.Is(err, fault.MissionNotFound) {
+		return nil, fault.New(fault.ContextStale, "this checkout uses the mission %s, which is gone", used.Slug).Try("git kitty use --none")
+	}
+	return m, err
 }
 
 // Lookup returns the work package that a code or an id names.

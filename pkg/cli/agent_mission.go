@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/git-kitty/git-kitty/pkg/guide"
-	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
@@ -114,16 +111,8 @@ type agentAnalysisCmd struct {
 }
 
 func (c *agentAnalysisCmd) action() action {
-	return inProject(func(s *session, st *store.Store) (_ *guide.Saved, err error) {
-		var report []byte
-		if c.InputFile == "-" {
-			report, err = io.ReadAll(io.LimitReader(s.stdin, files.MaxDocument+1))
-		} else {
-			report, err = files.Read(c.InputFile)
-		}
-		if err == nil {
-			err = files.CheckSize("the report", int64(len(report)))
-		}
+	return inProject(func(s *session, st *store.Store) (*guide.Saved, error) {
+		report, err := s.readInput(c.InputFile)
 		if err != nil {
 			return nil, err
 		}

@@ -107,6 +107,8 @@ func cardSummary(c workflow.Card) screen.Span {
 	switch {
 	case c.Ready:
 		return screen.Green.Of("ready")
+	case c.State == status.Planned && c.After != "":
+		return screen.Dim.Of("waits on " + c.After)
 	case len(c.WaitsOn) > 0:
 		return screen.Dim.Of("waits on " + text.List(c.WaitsOn))
 	case c.State == status.InProgress && c.Subtasks > 0:
@@ -154,41 +156,28 @@ func showNext(out *screen.Screen, command string) {
 		return
 	}
 	out.Line("")
-	if len("next: ")+screen.Width(command) > out.Columns {
-		command = strings.Replace(command, " --mission", " \\\n  --mission", 1)
-	}
-	out.Next(command)
+	out.Next(breakCommand(command, out.Columns-len("next: "), "  "))
 }
 
-// showBoards draws the boards while they are few, and otherwise a line for each mission.
-func showBoards(out *screen.Screen, r *workflow.Boards) {
-	const mostDrawn = 3
-	showQueue(out, r.Queue)
-	var open []*workflow.Board
-	var summaries []workflow.MissionSummary
-	for _, b := range r.Missions {
-		summaries = append(summaries, b.MissionSummary)
-		if b.Error == "" && (!b.Finished || len(r.Missions) == 1) {
-			open = append(open, b)
+// breakCommand goes on in a new line before each flag that would not fit.
+func breakCommand(command string, columns int, indent string) string {
+	if screen.Width(command) <= columns {
+		return command
+	}
+	const mark = " \\"
+	var lines []string
+	for i, part := range strings.Split(command, " --") {
+		last := len(lines) - 1
+		switch {
+		case i == 0:
+			lines = append(lines, part)
+		case screen.Width(lines[last]+" --"+part+mark) <= columns, strings.Count(strings.Join(lines, ""), "'")%2 == 1: // never within quotes
+			lines[last] += " --" + part
+		default:
+			lines = append(lines, indent+"--"+part)
 		}
 	}
-	if len(open) > mostDrawn || len(open) < len(summaries) || len(open) == 0 {
-		showMissions(out, summaries)
-	}
-	if len(open) > mostDrawn {
-		open = slices.DeleteFunc(open, func(b *workflow.Board) bool { return !needsAttention(b) })
-	}
-	for i, b := range open {
-		if i > 0 || len(open) < len(summaries) {
-			out.Line("")
-		}
-		showBoard(out, b)
-	}
-}
-
-// needsAttention reports whether a board must be drawn even among many: a line would hide that something has gone wrong.
-func needsAttention(b *workflow.Board) bool {
-	return b.MergeStopped || slices.ContainsFunc(b.Cards, func(c workflow.Card) bool { return c.LandingLost || c.LandingReverted })
+	return strings.Join(lines, mark+"\n")
 }
 
 func showMissions(out *screen.Screen, missions []workflow.MissionSummary) {

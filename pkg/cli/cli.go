@@ -31,7 +31,7 @@ type session struct {
 	out, log *screen.Screen
 	servers  Servers
 	args     []string
-	// command is what follows --, for a verb that runs one.
+	// command is the arguments that a verb passes on to another program.
 	command []string
 	dir     string
 	json    bool

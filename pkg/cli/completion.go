@@ -23,7 +23,8 @@ type completionCmd struct {
 
 func (*completionCmd) Help() string {
 	return `The script completes commands, flags, missions and work packages, after git kitty and git-kitty. make install and the
-packages put it in place; otherwise load it from your shell's start-up file.
+packages put it in place; otherwise load it from your shell's start-up file. Loaded that way, it also gives you kcd NAME,
+which goes to a task's worktree, and kcd alone, which goes back to the main checkout.
 
   source <(git kitty completion bash)
   source <(git kitty completion zsh)
@@ -149,24 +150,48 @@ func (l *typedLine) values(o Option) (all []candidate) {
 		for _, name := range names {
 			all = append(all, candidate{Value: name.Slug})
 		}
-	case "WP":
-		for _, m := range l.missions(s) {
-			for _, wp := range m.Plan.WPs {
-				all = append(all, candidate{string(wp.Code), string(m.Of(wp).State) + ": " + wp.Title})
-			}
+	case "NAME":
+		if namesWork := o.Name == "--after" || !strings.HasPrefix(o.Name, "-"); namesWork {
+			all = append(openTasks(s), l.codes(s)...)
 		}
-		slices.SortStableFunc(all, func(a, b candidate) int { return strings.Compare(a.Value, b.Value) })
-		all = slices.CompactFunc(all, func(a, b candidate) bool { return a.Value == b.Value })
+	case "WP":
+		all = append(l.codes(s), openTasks(s)...)
 	}
 	return all
 }
 
+func openTasks(s *store.Store) (all []candidate) {
+	for _, m := range openMissions(s) {
+		if m.Plan.Task {
+			wp := m.Plan.WPs[0]
+			all = append(all, candidate{Value: m.Slug, About: string(m.Of(wp).State) + ": " + wp.Title})
+		}
+	}
+	return all
+}
+
+func (l *typedLine) codes(s *store.Store) (all []candidate) {
+	for _, m := range l.missions(s) {
+		for _, wp := range m.Plan.WPs {
+			if !m.Plan.Task {
+				all = append(all, candidate{Value: string(wp.Code), About: string(m.Of(wp).State) + ": " + wp.Title})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return strings.Compare(a.Value, b.Value) })
+	return slices.CompactFunc(all, func(a, b candidate) bool { return a.Value == b.Value })
+}
+
 // missions returns the one that is named. A code is often typed before its
 // mission, so until then it returns those that are under way.
-func (l *typedLine) missions(s *store.Store) (missions []*store.Mission) {
+func (l *typedLine) missions(s *store.Store) []*store.Mission {
 	if m, err := l.selector.FindMission(s); err == nil {
 		return []*store.Mission{m}
 	}
+	return openMissions(s)
+}
+
+func openMissions(s *store.Store) (missions []*store.Mission) {
 	names, _ := s.Started()
 	for _, name := range names {
 		if m, err := s.Read(name); err == nil && m.Open() {

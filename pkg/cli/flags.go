@@ -36,11 +36,22 @@ func (f wpFlags) subject() workflow.Subject {
 
 // wpArgument is wpFlags for a command whose argument is the work package.
 type wpArgument struct {
-	Code string `arg:"" optional:"" name:"wp" help:"Work package's code, such as WP01. In its worktree, or with --context, leave it out."`
+	Code string `arg:"" optional:"" name:"wp" help:"Work package's code, such as WP01, or a task's name. In its worktree, or with --context, leave it out."`
 	missionFlags
 	WP string `name:"wp" hidden:""`
 }
 
 func (f wpArgument) subject() workflow.Subject {
 	return wpFlags{f.missionFlags, cmp.Or(f.Code, f.WP)}.subject()
+}
+
+// nameArgument is wpArgument for the commands that are mostly used on tasks.
+type nameArgument struct {
+	Name string `arg:"" optional:"" help:"A task's name or the start of it, or a work package's code. In its worktree, leave it out."`
+	missionFlags
+	WP string `name:"wp" hidden:""`
+}
+
+func (f nameArgument) subject() workflow.Subject {
+	return wpArgument{Code: f.Name, missionFlags: f.missionFlags, WP: f.WP}.subject()
 }

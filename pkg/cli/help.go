@@ -38,7 +38,12 @@ type Option struct {
 	Choices []string `json:"choices,omitempty"`
 }
 
-const overview = `A mission is split into work packages. Each owns its files and gets a worktree, hooks hold it to
+const overview = `A task is one piece of work in a worktree of its own, and lands once its tests pass.
+
+  git kitty task "Fix the login redirect"
+  git kitty land fix-the-login
+
+A mission is split into work packages. Each owns its files and gets a worktree, hooks hold it to
 those files, one event log has the status, and reviewed work lands in one verified step.
 
   git kitty init

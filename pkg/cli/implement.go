@@ -27,7 +27,7 @@ func (c *implementCmd) run(s *session, st *store.Store) (*workflow.Started, erro
 	return workflow.Implement(s.ctx, st, workflow.ImplementRequest{Subject: c.subject(), Next: c.Next, TakeOver: c.TakeOver, NotBulkEdit: c.AcknowledgeNotBulkEdit})
 }
 
-func (c *implementCmd) action() action { return inProject(c.run, showStarted) }
+func (c *implementCmd) action() action { return inProject(c.run, showTask) }
 
 func showStarted(out *screen.Screen, r *workflow.Started) {
 	out.Line("%s %s is in progress, with %s.", screen.Bold.Of(r.WP), r.Title, r.Agent)

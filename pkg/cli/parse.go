@@ -37,9 +37,7 @@ func (s *session) parse(args []string) (action, error) {
 	default:
 		return action{}, fault.New(fault.Usage, "no command is given").Try("git kitty help")
 	}
-	if _, runsCommand := findVerb(name).grammar().(*previewCmd); runsCommand {
-		args, s.command = splitAtDashes(args)
-	}
+	args = s.forGrammar(name, args)
 	var global globalFlags
 	parser := newParser(&global, *findVerb(name))
 	ctx, err := kong.Trace(parser, args)
@@ -62,6 +60,19 @@ func (s *session) parse(args []string) (action, error) {
 		}
 	}
 	return commandAt(ctx.Selected()).action(), nil
+}
+
+// rearranger is a verb some of whose arguments the grammar would misread.
+type rearranger interface {
+	// rearrange returns the arguments to parse. It may put others aside in the session.
+	rearrange(s *session, args []string) []string
+}
+
+func (s *session) forGrammar(verb string, args []string) []string {
+	if r, ok := findVerb(verb).grammar().(rearranger); ok {
+		return r.rearrange(s, args)
+	}
+	return args
 }
 
 // splitAtDashes returns the arguments before the first --, and those after it.
@@ -93,7 +104,7 @@ func Recognize(args []string) (string, error) {
 	if _, err := new(session).parse(args); err != nil {
 		return "", err
 	}
-	args, _ = splitAtDashes(args)
+	args = new(session).forGrammar(name, args)
 	ctx, err := kong.Trace(newParser(new(globalFlags), *findVerb(name)), args)
 	return strings.Join(pathOf(ctx.Selected()), " "), err
 }

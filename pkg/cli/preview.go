@@ -29,6 +29,11 @@ there. Work that conflicts is left out, and named. It lands and records nothing.
 land on the branch that is checked out.`
 }
 
+func (*previewCmd) rearrange(s *session, args []string) (own []string) {
+	own, s.command = splitAtDashes(args)
+	return own
+}
+
 func (c *previewCmd) run(s *session, st *store.Store) (*merge.Previewed, error) {
 	command := s.command
 	req := merge.PreviewRequest{Selector: c.selector(), WPs: c.WPs, Remove: c.Remove}

@@ -15,7 +15,7 @@ import (
 
 type statusCmd struct {
 	boardFlags
-	All   bool `help:"Show every mission. That is also what happens when none is named."`
+	All   bool `help:"Show what needs you, and all open work. That is also what happens when no mission is named."`
 	Watch bool `help:"Keep the board up to date until Ctrl-C."`
 }
 

@@ -11,6 +11,7 @@ type verb struct {
 func grammar[T any]() any { return new(T) }
 
 const (
+	groupTask    = "Do a task"
 	groupPlan    = "Plan a mission"
 	groupWork    = "Work and review"
 	groupLook    = "See where things stand"
@@ -22,8 +23,15 @@ const (
 // verbs returns every verb, in the order of the help.
 func verbs() []verb {
 	return []verb{
+		{groupTask, "task", "Start a piece of work, in a worktree of its own.", grammar[taskCmd]},
+		{groupTask, "land", "Test a piece of work, land it, and clean up.", grammar[landCmd]},
+		{groupTask, "drop", "Give a piece of work up, and keep its commits.", grammar[dropCmd]},
+		{groupTask, "diff", "Show what a piece of work has changed.", grammar[diffCmd]},
+		{groupTask, "path", "Print the worktree of a piece of work.", grammar[pathCmd]},
+
 		{groupPlan, "init", "Make this repository a project, and install the hooks.", grammar[initCmd]},
 		{groupPlan, "mission", "Create, list, retarget or cancel missions.", grammar[missionCmd]},
+		{groupPlan, "use", "Let this checkout leave out --mission.", grammar[useCmd]},
 		{groupPlan, "finalize", "Check a mission's work packages, and make them its plan.", grammar[finalizeCmd]},
 		{groupPlan, "next", "Say what a mission needs next, or report on a step.", grammar[nextCmd]},
 		{groupPlan, "prompt", "Print the instructions for a step.", grammar[promptCmd]},
@@ -40,7 +48,7 @@ func verbs() []verb {
 		{groupWork, "release", "Give up a claim, and keep its commits.", grammar[releaseCmd]},
 		{groupWork, "context", "Get or show the token that names a work package.", grammar[contextCmd]},
 
-		{groupLook, "status", "Show the board.", grammar[statusCmd]},
+		{groupLook, "status", "Show what needs you, or a mission's board.", grammar[statusCmd]},
 		{groupLook, "conflicts", "Show where open work will not merge.", grammar[conflictsCmd]},
 		{groupLook, "dashboard", "Serve the boards as live web pages.", grammar[dashboardCmd]},
 		{groupLook, "log", "Show a mission's history.", grammar[logCmd]},

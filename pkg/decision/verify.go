@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -24,7 +25,7 @@ type Marker struct {
 
 var markerLine = regexp.MustCompile(`\[NEEDS CLARIFICATION:.*?\]\s*<!--\s*decision_id:\s*(\S+?)\s*-->`)
 
-func (d *Decision) marker() string {
+func markerOf(d *Decision) string {
 	return fmt.Sprintf("[NEEDS CLARIFICATION: %s] <!-- decision_id: %s -->", text.Line(d.Text), d.ID)
 }
 
@@ -38,7 +39,7 @@ func Markers(m *store.Mission, all []*Decision, names ...string) ([]Marker, erro
 		}
 		for i, line := range strings.Split(string(text.Normalize(data)), "\n") {
 			for _, match := range markerLine.FindAllStringSubmatch(line, -1) {
-				markers = append(markers, Marker{name, i + 1, match[1], find(all, match[1])})
+				markers = append(markers, Marker{name, i + 1, match[1], questions.Find(all, match[1])})
 			}
 		}
 	}
@@ -88,7 +89,7 @@ func Verify(s *store.Store, sel binding.Selector, lenient bool) (*Verified, erro
 	}
 	for _, d := range slices.DeleteFunc(all, func(d *Decision) bool { return d.Status != Deferred }) {
 		if r.Deferred++; !slices.ContainsFunc(markers, func(mark Marker) bool { return mark.ID == d.ID }) {
-			r.Findings = append(r.Findings, Finding{"DEFERRED_WITHOUT_MARKER", d.ID, "", "resolve it, or put this line in the spec or the plan: " + d.marker()})
+			r.Findings = append(r.Findings, Finding{"DEFERRED_WITHOUT_MARKER", d.ID, "", "resolve it, or put this line in the spec or the plan: " + markerOf(d)})
 		}
 	}
 	if len(r.Findings) > 0 {

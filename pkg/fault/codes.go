@@ -41,6 +41,7 @@ const (
 // The plan.
 const (
 	NotFinalized         Code = "MISSION_NOT_FINALIZED"
+	TaskHasNoFolder      Code = "TASK_HAS_NO_FOLDER"
 	NoWorkPackages       Code = "NO_WORK_PACKAGES"
 	OwnedFilesOverlap    Code = "OWNED_FILES_OVERLAP"
 	OwnedFilesKittySpecs Code = "OWNED_FILES_KITTY_SPECS_PATH"

@@ -194,6 +194,16 @@ func Version() (string, error) {
 	return strings.TrimSpace(strings.TrimPrefix(out, "git version ")), err
 }
 
+// BecomeDiff replaces this process with the user's own git diff, pager and all. It returns only if that fails.
+func BecomeDiff(from, to OID, arguments []string) error {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		return err
+	}
+	words := slices.Concat([]string{"git", "diff", string(from), string(to)}, arguments)
+	return syscall.Exec(program, words, os.Environ())
+}
+
 // Init makes a repository in dir.
 func Init(dir string) error {
 	_, err := run("", "init", "--quiet", "--", dir)

@@ -60,6 +60,9 @@ func Commit(s *store.Store, merging []git.OID) error {
 		s.Note(fault.Warn(fault.ApprovalStale, "%s is %s, so this commit will not land as things stand", wp.Code, state))
 	}
 	merging = append(merging, here.MergeHeads()...)
+	if len(merging) == 0 {
+		j.noteTrespass(staged)
+	}
 	if len(merging) > 0 || len(j.outside(staged, nil)) > 0 {
 		if err := j.againstBase(here, staged, merging); err != nil {
 			return err

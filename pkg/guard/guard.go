@@ -76,6 +76,7 @@ func Check(s *store.Store, m *store.Mission, wp *plan.WP, change *workspace.Chan
 	if err != nil {
 		return err
 	}
+	j.noteTrespass(change.Files)
 	paths := j.outside(change.Files, change.Contested)
 	if m.Plan.Adopted || j.ws.Inherited { // Spec Kitty wrote to the log on its branches
 		paths = slices.DeleteFunc(paths, func(path string) bool { return path == plan.Dir(m.Slug)+"/"+plan.LogFile })

@@ -75,7 +75,9 @@ func accept(ctx context.Context, s *store.Store, m *store.Mission, kind *playboo
 	a := &Acceptance{Mission: m.Slug, Type: kind.Name}
 	a.checkWork(ctx, s, m, kind)
 	for _, name := range kind.Artifacts {
-		a.add(checkFile(m, kind, playbook.Guard{File: name}))
+		if !m.Plan.Task {
+			a.add(checkFile(m, kind, playbook.Guard{File: name}))
+		}
 	}
 	a.add(a.checkDecisions(m))
 	a.checkCriteria(m)

@@ -71,6 +71,8 @@ func locate(m *store.Mission, kind *playbook.Type, walk string) position {
 	begun := slices.ContainsFunc(m.Plan.WPs, func(wp *plan.WP) bool { return m.Of(wp).State != status.Planned })
 	due := i == len(kind.Steps) || kind.Steps[i].IsWork() || kind.Steps[i].Checks(playbook.Accepted)
 	switch {
+	case m.Plan.Task: // it has no steps but its work
+		return position{working: len(m.Plan.Unfinished(m.Board)) > 0}
 	case m.Workable() == nil && len(m.Plan.Unfinished(m.Board)) > 0 && (begun || due):
 		return position{working: true}
 	case begun && !m.Open() && (walk == "" || kind.HasWork()):

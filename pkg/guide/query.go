@@ -181,7 +181,7 @@ func (d *Directions) conclude(m *store.Mission, agent status.Actor) error {
 	}
 	if now.Finished() {
 		d.State, d.Reason, d.Origin.Next = finished, new("every step is finished"), ""
-		if written, _ := m.Folder.Read(plan.RetrospectiveFile); written == nil { // this is only a suggestion
+		if written, _ := m.Folder.Read(plan.RetrospectiveFile); written == nil && !m.Plan.Task { // this is only a suggestion
 			d.Origin.Next = m.Command("retrospect", "create")
 		}
 		return nil

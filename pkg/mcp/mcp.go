@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/operations"
 	"github.com/git-kitty/git-kitty/pkg/internal/wire"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -63,11 +64,15 @@ func call(ctx context.Context, t operations.Operation, dir string, schema *jsons
 	if err != nil {
 		return nil, nil, fault.New(fault.Usage, "the arguments do not fit the schema of %s: %v", t.Name, err).Try("git kitty help mcp")
 	}
-	s, err := store.Open(dir)
+	p, err := project.Locate(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer s.Close()
+	defer p.Close()
+	if err := t.Gate(p); err != nil {
+		return nil, nil, err
+	}
+	s := store.New(p)
 	s.Repo.SetContext(ctx)
 	if token := req.Params.GetProgressToken(); token != nil {
 		steps := 0.0

@@ -117,7 +117,8 @@ func (b *batch) run() (again []*request, _ error) {
 		return nil, nil
 	}
 	for _, r := range b.requests {
-		if r.refusal != nil && len(b.accepted) > 0 {
+		awaitsEarlierTask := r.m.Plan.After != "" && len(r.waiting) > 0
+		if (r.refusal != nil || awaitsEarlierTask) && len(b.accepted) > 0 {
 			again = append(again, r)
 			continue
 		}

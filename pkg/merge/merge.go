@@ -108,6 +108,8 @@ type Held struct {
 	Note       string   `json:"note"`
 	Paths      []string `json:"paths,omitempty"`
 	OutputFile string   `json:"output_file,omitempty"`
+	// Hint is a command that leads on, for work that waits.
+	Hint string `json:"hint,omitempty"`
 }
 
 // The values of Held.Reason.

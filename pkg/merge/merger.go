@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -136,8 +137,8 @@ func (g *merger) newResult() *Result {
 // finish does all that follows a landing, and reports the work that has landed. Each part can be done again.
 func (g *merger) finish(r *Result, landed []status.Code) (err error) {
 	g.m, err = g.s.Update(g.m, g.actor, func(tx *store.Tx) error {
-		if len(landed) > 0 {
-			tx.Import()
+		if len(landed) > 0 || tx.Plan.Task {
+			ruling.ImportLanding(tx)
 		}
 		return nil
 	})
@@ -170,8 +171,12 @@ func (g *merger) reportLanded(r *Result, code status.Code) {
 
 // suggestNext gives a result its next command, if the merge has changed anything.
 func (g *merger) suggestNext(r *Result) {
-	if len(r.Merged)+len(r.Reverted)+len(r.Returned)+len(r.Waiting) > 0 {
-		r.Next = cmp.Or(situation.NextCommand(g.m, nil, g.asker), g.m.Command("retrospect", "create"))
+	if len(r.Merged)+len(r.Reverted)+len(r.Returned)+len(r.Waiting) == 0 {
+		return
+	}
+	r.Next = situation.NextCommand(g.m, nil, g.asker)
+	if r.Next == "" && !g.m.Plan.Task {
+		r.Next = g.m.Command("retrospect", "create")
 	}
 }
 

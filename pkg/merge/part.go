@@ -37,11 +37,19 @@ func (r *request) divide() ([]*part, error) {
 	}
 	for _, wp := range r.m.Plan.Order() {
 		if problem := problemOf(problems, wp); problem != nil {
-			r.waiting = append(r.waiting, Held{Work: Work{Mission: r.m.Slug, WP: wp.Code}, Reason: heldAsNotReady, Note: problem.Message, Paths: problem.Paths})
+			r.waiting = append(r.waiting, heldBy(problem, Work{Mission: r.m.Slug, WP: wp.Code}))
 		}
 	}
 	items = slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return problemOf(problems, it.wp) != nil })
 	return r.oneByOne(items), nil
+}
+
+func heldBy(problem *fault.Problem, work Work) Held {
+	held := Held{Work: work, Reason: heldAsNotReady, Note: problem.Message, Paths: problem.Paths, Hint: problem.Hint}
+	if problem.Code == fault.DependencyNotReady {
+		held.Reason = heldByDependency
+	}
+	return held
 }
 
 // oneByOne gives each item a part, but for those whose code a later one carries, which go with that.

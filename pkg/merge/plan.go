@@ -16,6 +16,9 @@ import (
 // addPlan commits the mission's folder onto the head where that lacks it: on a
 // pull request's base, or on a target that was chosen after planning.
 func (g *merger) addPlan() error {
+	if g.m.Plan.Task {
+		return nil
+	}
 	repo, dir := g.s.Repo, plan.Dir(g.m.Slug)
 	edits := map[string]git.Entry{}
 	onTarget, err := repo.Entry(g.m.Tip, dir)

@@ -97,10 +97,17 @@ func (req PreviewRequest) requests(s *store.Store) ([]*request, error) {
 	if err != nil {
 		return nil, err
 	}
+	if missions, err = withEarlierTasks(missions); err != nil {
+		return nil, err
+	}
 	var all []*request
 	for _, m := range missions {
 		g := &merger{s: s, m: m}
-		if g.options, err = g.configure(Request{WPs: req.WPs, Strategy: previewing}); err != nil {
+		asked := Request{WPs: req.WPs, Strategy: previewing}
+		if m.Plan.Task { // it has only one work package, and may not be the one that was named
+			asked.WPs = nil
+		}
+		if g.options, err = g.configure(asked); err != nil {
 			return nil, err
 		}
 		all = append(all, &request{merger: g})

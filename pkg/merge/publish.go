@@ -30,7 +30,8 @@ var errReadyToPush = errors.New("the landing is ready to be pushed")
 // Publish moves the target to a commit that holds the items. It does so under the lock of
 // each of their missions, so that no verdict can slip in. That one ref update is the
 // transaction: its commit holds the code and the events, and every reader takes the
-// events from there until the missions' refs have them too.
+// events from there until the missions' refs have them too. A task's events
+// wait in package pendinglog instead.
 //
 // With --push the commit is made under those locks, and moved to after them, because the
 // user's pre-push hook may need them. The events then reach the refs from the target.
@@ -122,6 +123,9 @@ func (p *publication) record(tx *store.Tx, items []*item) (err error) {
 	} else {
 		recordLandings(tx, items)
 	}
+	if tx.Plan.Task {
+		return putLogAside(tx, p.head)
+	}
 	p.head, err = commitLog(tx, p.head, verb+text.List(codes)+" of "+text.Line(tx.Plan.Name))
 	return err
 }
@@ -178,8 +182,11 @@ func tieApprovals(tx *store.Tx, items []*item) {
 	}
 }
 
-// commitLog returns a commit on top of another that carries the mission's log.
+// commitLog returns a commit on top of another that carries the mission's log. A task gets none.
 func commitLog(tx *store.Tx, onto git.OID, subject string) (git.OID, error) {
+	if tx.Plan.Task {
+		return onto, nil
+	}
 	tree, err := tx.WithLog(onto)
 	if err != nil {
 		return "", err

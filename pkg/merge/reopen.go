@@ -155,7 +155,7 @@ func laneForReopened(m *store.Mission, wp *plan.WP) (plan.Lane, error) {
 // finishRevert gives the reopened work its lane. Each part can be done again.
 func (g *merger) finishRevert(r *Result, reverted []status.Code) (err error) {
 	g.m, err = g.s.Update(g.m, g.actor, func(tx *store.Tx) error {
-		tx.Import()
+		ruling.ImportLanding(tx)
 		return nil
 	})
 	if err != nil {

@@ -112,6 +112,9 @@ func (g *merger) chooseApproved(m *store.Mission) ([]*item, []fault.Problem, err
 	}
 	for _, it := range c.items {
 		c.checkNeeds(it)
+		if err := c.checkEarlierTask(it); err != nil {
+			return nil, nil, err
+		}
 	}
 	if !g.PR && len(c.items) > 0 {
 		if err := c.checkUpstream(); err != nil {

@@ -44,6 +44,9 @@ func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
 }
 
 func (g *merger) subject(it *item) string {
+	if g.m.Plan.Task {
+		return text.Line(it.wp.Title)
+	}
 	return strings.TrimSuffix(string(it.wp.Code)+": "+text.Line(it.wp.Title), ": ")
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -62,6 +63,10 @@ type Plan struct {
 	Sources map[string]string `json:"sources,omitempty"`
 	// Adopted marks a plan that Spec Kitty made, which our finalize has not judged.
 	Adopted bool `json:"adopted,omitempty"`
+	// Task marks a mission of one work package that has no folder. Its plan and its log are only on its ref.
+	Task bool `json:"task,omitempty"`
+	// After is the id of the task that this one is built on, if any.
+	After string `json:"after_mission_id,omitempty"`
 }
 
 // WP is a work package.
@@ -131,6 +136,12 @@ func Decode(payload []byte) (*Plan, error) {
 	}
 	if !ValidSlug(p.Slug) || p.Target != "" && !ValidBranch(p.Target) || p.Coordination != "" && !ValidBranch(p.Coordination) {
 		return nil, fmt.Errorf("the plan's folder %q or one of its branches is not a safe name", p.Slug)
+	}
+	if p.After != "" && !ident.Valid(p.After) {
+		return nil, fmt.Errorf("the plan is built on %q, which is not a mission's id", p.After)
+	}
+	if p.Task && len(p.WPs) != 1 {
+		return nil, fmt.Errorf("the plan is a task's, but has %d work packages", len(p.WPs))
 	}
 	for i, wp := range p.WPs {
 		if wp == nil || !wp.safe() || i > 0 && p.WPs[i-1].Code.Compare(wp.Code) >= 0 {

@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -44,12 +45,35 @@ func (p *Project) Gate() error {
 			return CheckSchema(newest)
 		}
 	}
-	if newest == noProject {
+	if !p.HasProjectFiles() { // a repository that has only tasks needs none
 		if refs, err := p.Repo.Refs(MissionRefs); err != nil || len(refs) > 0 {
 			return err
 		}
 	}
 	return CheckSchema(newest)
+}
+
+// GateForTask is Gate, but also lets in a repository that has never been a project.
+func (p *Project) GateForTask() error {
+	if p.Root != "" && p.Interrupted() == nil && !p.HasProjectFiles() {
+		return nil
+	}
+	return p.Gate()
+}
+
+// HasProjectFiles reports whether any checkout holds a project, of whatever age. A config alone makes none.
+func (p *Project) HasProjectFiles() bool {
+	return slices.ContainsFunc(p.Roots(), func(root string) bool {
+		outsideCone, _ := p.OutsideCone(root, MetadataFile) // Gate reports what cannot be read
+		return outsideCone != nil || files.Exists(filepath.Join(root, MetadataFile)) || hasOlderLayout(root)
+	})
+}
+
+// hasOlderLayout reports whether a checkout has the folders of a project that may have no metadata.
+func hasOlderLayout(root string) bool {
+	return slices.ContainsFunc([]string{plan.SpecsDir, Dir + "/scripts", Dir + "/memory"}, func(folder string) bool {
+		return files.Exists(filepath.Join(root, folder))
+	})
 }
 
 // UpgradeJournal, in git's common directory, is there while an upgrade is changing files.
@@ -67,7 +91,7 @@ func (p *Project) Interrupted() error {
 func CheckSchema(version int) error {
 	switch {
 	case version == noProject:
-		return fault.New(fault.NotAProject, "this repository is not a git kitty project: it has no %s", MetadataFile).Try("git kitty init")
+		return fault.New(fault.NotAProject, "this repository is not a git kitty project: it has no %s\nMissions need git kitty init, and git kitty task TITLE does not", MetadataFile).Try("git kitty init")
 	case version < SchemaVersion:
 		return fault.New(fault.MigrationRequired, "Project requires migration. Run git kitty upgrade to continue.").Try("git kitty upgrade")
 	case version > SchemaVersion:
@@ -100,8 +124,7 @@ func SchemaAt(root string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if data == nil && !files.Exists(filepath.Join(root, plan.SpecsDir)) && !files.Exists(filepath.Join(root, ConfigFile)) &&
-		!files.Exists(filepath.Join(root, Dir, "scripts")) && !files.Exists(filepath.Join(root, Dir, "memory")) {
+	if data == nil && !files.Exists(filepath.Join(root, ConfigFile)) && !hasOlderLayout(root) {
 		return noProject, nil
 	}
 	return parseSchema(file, data)

@@ -151,6 +151,9 @@ func (p *Project) HooksIntact() bool {
 			}
 		}
 	}
+	if !p.HasProjectFiles() { // a task leaves the user's own hooks alone
+		return p.included()
+	}
 	for _, name := range reconcileHooks {
 		hook := filepath.Join(common, "hooks", name)
 		blocked := files.Escapes(common, "hooks") || files.Exists(hook) && files.Exists(hook+chainedSuffix)

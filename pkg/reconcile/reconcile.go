@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
@@ -109,6 +110,9 @@ func (r *Result) add(s *store.Store, m *store.Mission, actor status.Actor) error
 	if m.Tip == "" || m.Workable() != nil {
 		return nil //nolint:nilerr // nothing of such a mission can have landed
 	}
+	if err := r.closeGap(m, actor); err != nil {
+		return err
+	}
 	verdicts, err := landed.Unrecorded(m)
 	if err != nil {
 		return err
@@ -139,6 +143,26 @@ func (r *Result) add(s *store.Store, m *store.Mission, actor status.Actor) error
 		}
 	}
 	return reportUnreviewed(s, m, found)
+}
+
+// closeGap finishes the record of a task whose merge was killed just after the target had moved.
+func (r *Result) closeGap(m *store.Mission, actor status.Actor) error {
+	if !m.Plan.Task || !m.Behind {
+		return nil
+	}
+	wp := m.Plan.WPs[0]
+	if st := m.Of(wp); st.State == status.Done {
+		r.Done = append(r.Done, wp.Code)
+		r.Landings = append(r.Landings, Landing{Mission: m.Slug, WP: wp.Code, Commit: git.OID(st.Landing.Commit), Proof: ByAncestry, Approved: st.Approval != nil})
+	}
+	if r.DryRun {
+		return nil
+	}
+	_, err := m.Store().Update(m, actor, func(tx *store.Tx) error {
+		ruling.ImportLanding(tx)
+		return nil
+	})
+	return err
 }
 
 // Record adds the event that marks the landing's work package done.

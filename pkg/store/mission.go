@@ -206,6 +206,9 @@ func (m *Mission) Root() string { return filepath.Dir(filepath.Dir(m.Dir())) }
 
 // Write writes a file in the mission's folder on disk, and returns its path.
 func (m *Mission) Write(name string, data []byte) (string, error) {
+	if err := m.NeedFolder(); err != nil {
+		return "", err
+	}
 	if !isDir(m.Dir()) {
 		return "", fault.New(fault.TargetNotCheckedOut, "no checkout has the folder of %s", m.Slug).Try(text.Command("git", "-C", m.store.Root, "switch", m.Plan.Target))
 	}

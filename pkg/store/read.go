@@ -70,6 +70,9 @@ func (m *Mission) follow(target string) (err error) {
 	if m.Tip, err = m.store.Repo.Branch(target); err != nil {
 		return err
 	}
+	if m.head.Task {
+		return m.followAsTask()
+	}
 	if m.Folder, err = m.store.folder(m.Slug, target, m.Tip); err != nil {
 		return err
 	}

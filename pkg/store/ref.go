@@ -33,15 +33,18 @@ const (
 // A mission keeps the oldest format that can hold it, so that older versions go on reading it.
 const (
 	firstFormat = 1
-	// sharingFormat has files that are shared or were given away, and work that has changed its lane.
-	sharingFormat = 2
+	// secondFormat has tasks, files that are shared or were given away, and work that has changed its lane.
+	secondFormat = 2
 )
 
 func formatOf(m *Mission) int {
+	if m.Plan.Task {
+		return secondFormat
+	}
 	for _, wp := range m.Plan.WPs {
 		shares := len(wp.SharedPatterns(m.Board))+len(wp.GivenPatterns(m.Board)) > 0
 		if shares || m.Of(wp).Lane != "" {
-			return sharingFormat
+			return secondFormat
 		}
 	}
 	return firstFormat
@@ -59,6 +62,7 @@ type head struct {
 	Coordination string `json:"coordination_branch,omitempty"`
 	// Plan is the id of the event whose files are in plan/.
 	Plan string `json:"plan,omitempty"`
+	Task bool   `json:"task,omitempty"`
 
 	commit git.OID
 }
@@ -85,8 +89,8 @@ func (s *Store) headAt(id string, commit git.OID) (*head, error) {
 	}
 	h := &head{commit: commit}
 	err = json.Unmarshal(data, h)
-	if h.Format > sharingFormat {
-		return nil, project.TooNew("the log of mission "+id+" has format", h.Format, sharingFormat)
+	if h.Format > secondFormat {
+		return nil, project.TooNew("the log of mission "+id+" has format", h.Format, secondFormat)
 	}
 	if err != nil || !plan.ValidSlug(h.Slug) || h.Target != "" && !plan.ValidBranch(h.Target) {
 		return nil, fault.New(fault.FileInvalid, "%s%s does not hold a mission's log", project.MissionRefs, id).Try("git show --stat " + string(commit))
@@ -178,7 +182,15 @@ func (s *Store) appendLog(commit git.OID, events []*status.Event) (map[string]gi
 
 // describe adds the edits that bring mission.json and plan/ in line with a mission.
 func (s *Store) describe(m *Mission, edits map[string]git.Entry) (err error) {
-	next := head{max(m.head.Format, formatOf(m)), m.Slug, m.Plan.Target, m.Plan.Coordination, m.PlanEvent, m.head.commit}
+	next := head{
+		Format:       max(m.head.Format, formatOf(m)),
+		Slug:         m.Slug,
+		Target:       m.Plan.Target,
+		Coordination: m.Plan.Coordination,
+		Plan:         m.PlanEvent,
+		Task:         m.Plan.Task,
+		commit:       m.head.commit,
+	}
 	if next == m.head {
 		return nil
 	}

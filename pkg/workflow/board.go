@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"slices"
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
@@ -27,12 +28,17 @@ type Board struct {
 	// Queue is the whole clone's. Among many boards, it stands once beside them.
 	Queue *Queue `json:"queue,omitempty"`
 	fault.Notes
+
+	// now is what it was drawn from.
+	now agenda.Situation
 }
 
 // Boards is the board of every mission.
 type Boards struct {
-	Missions []*Board `json:"missions"`
-	Queue    *Queue   `json:"queue,omitempty"`
+	// Attention is what waits for a person, most urgent first.
+	Attention []Attention `json:"attention"`
+	Missions  []*Board    `json:"missions"`
+	Queue     *Queue      `json:"queue,omitempty"`
 	fault.Notes
 }
 
@@ -74,17 +80,32 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 	if err != nil {
 		s.Note(noForecast(err))
 	}
-	boards, err := store.All(s, func(_ *store.Store, name store.Name, m *store.Mission, err error) *Board {
-		var b *Board
+	isMerging := isPlainMergeRunning(s)
+	type entry struct {
+		board     *Board
+		attention []Attention
+	}
+	entries, err := store.All(s, func(_ *store.Store, name store.Name, m *store.Mission, err error) entry {
+		var e entry
 		if err == nil {
-			b, err = draw(m, situation.Named("", ""), staleAfter, ahead)
+			e.board, err = draw(m, situation.Named("", ""), staleAfter, ahead)
+		}
+		if err == nil {
+			e.attention, err = attentionOf(m, e.board, isMerging)
 		}
 		if err != nil {
-			return &Board{MissionSummary: unreadable(name, err)}
+			e.board = &Board{MissionSummary: unreadable(name, err)}
 		}
-		return b
+		return e
 	})
-	return &Boards{Missions: boards, Queue: readQueue(s)}, err
+
+	all := &Boards{Queue: readQueue(s)}
+	for _, e := range entries {
+		all.Missions = append(all.Missions, e.board)
+		all.Attention = append(all.Attention, e.attention...)
+	}
+	slices.SortStableFunc(all.Attention, Attention.compare)
+	return all, err
 }
 
 // draw makes a mission's board, with the next command for an actor.
@@ -96,7 +117,7 @@ func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []c
 	if staleAfter > 0 {
 		now.Policy.StaleAfter = staleAfter
 	}
-	b := &Board{MissionSummary: summarize(m), MergeStopped: now.Facts.MergeStopped}
+	b := &Board{MissionSummary: summarize(m), MergeStopped: now.Facts.MergeStopped, now: now}
 	b.Finished = m.Workable() == nil && now.Finished() && !b.MergeStopped
 	b.Note(m.Warnings()...)
 	if problem := m.Workable(); problem != nil {

@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"path/filepath"
-
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -30,6 +28,9 @@ type Card struct {
 	Shared     []string      `json:"shared_files"`
 	Workspace  string        `json:"workspace_path"`
 	Branch     string        `json:"branch"`
+	// After names the task that an unfinished one is built on.
+	After string `json:"after,omitempty"`
+
 	// Ready is set for planned work that can start now. WaitsOn says what keeps the rest.
 	Ready        bool          `json:"ready"`
 	WaitsOn      []status.Code `json:"waits_on"`
@@ -73,13 +74,16 @@ func drawCard(m *store.Mission, now agenda.Situation, wp *plan.WP) (Card, error)
 	}
 	st := m.Of(wp)
 	c := Card{
-		Code: wp.Code, ID: wp.ID, Title: wp.Title, File: filepath.Join(m.Dir(), wp.File),
+		Code: wp.Code, ID: wp.ID, Title: wp.Title, File: fileOf(m, wp),
 		State: st.State, Since: st.At, Agent: st.Agent, Note: st.BlockedBy,
 		Mode: wp.Mode, ModeSource: modeSource(wp), Lane: laneOf(wp), Needs: wp.Dependencies, Owned: wp.Patterns(m.Board),
 		Shared: wp.SharedPatterns(m.Board), Workspace: ws.Path, Branch: ws.Branch, WorktreeExists: !wp.IsPlanning() && ws.Worktree != nil,
 		Subtasks: len(wp.Subtasks), SubtasksDone: len(wp.Subtasks) - len(pendingSubtasks(m, wp)),
 	}
 	c.showReview(st)
+	if now.Facts.Earlier != nil {
+		c.After = now.Facts.Earlier.Name
+	}
 	if st.State == status.Done {
 		c.showLanding(st, now.Facts.Landings[wp.ID])
 		if resolution := landed.ResolutionOf(m, wp); resolution != nil {
@@ -91,7 +95,7 @@ func drawCard(m *store.Mission, now agenda.Situation, wp *plan.WP) (Card, error)
 		if other := m.Plan.Blocker(wp, m.Board); other != nil && len(c.WaitsOn) == 0 {
 			c.WaitsOn = []status.Code{other.Code}
 		}
-		c.Ready = len(c.WaitsOn) == 0 && m.Workable() == nil
+		c.Ready = now.Ready(wp) && m.Workable() == nil
 	}
 	c.Stale, err = ws.Staleness(m.Store(), m, wp, now.Policy.StaleAfter)
 	c.IsStale = c.Stale.Status == workspace.Idle

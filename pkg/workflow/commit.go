@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
@@ -49,7 +50,8 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 		return nil, err
 	}
 	st := m.Of(wp)
-	isUnderWay := st.State == status.InProgress || st.State.UnderReview()
+	stillHasItsLane := st.State == status.Approved && !wp.IsPlanning() && lanes.Successor(m, wp) == nil
+	isUnderWay := st.State == status.InProgress || st.State.UnderReview() || stillHasItsLane
 	if !isUnderWay || st.Start == nil {
 		return nil, refuse(fault.IllegalTransition, wp, "%s is %s, and only work that has been started with implement can commit", wp.Code, st.State).
 			Try(cmp.Or(situation.NextCommand(m, wp, who), m.Command("status")))

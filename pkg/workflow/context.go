@@ -67,7 +67,7 @@ func Resolve(s *store.Store, sub Subject) (*Context, error) {
 	c := &Context{
 		Token: token, ProjectUUID: policy.Project.UUID, FeatureSlug: m.Slug, WPID: wp.Code, Title: wp.Title, Target: m.Plan.Target,
 		Repo: s.Root, Ref: ws.Branch, Surface: wp.Surface, Owned: wp.Patterns(m.Board), Mode: wp.Mode, ModeSource: modeSource(wp),
-		Lane: laneOf(wp), State: m.Of(wp).State, Workspace: ws.Path, File: filepath.Join(m.Dir(), wp.File), Dir: m.Dir(),
+		Lane: laneOf(wp), State: m.Of(wp).State, Workspace: ws.Path, File: fileOf(m, wp), Dir: folderOf(m),
 		Shared: wp.SharedPatterns(m.Board), Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, identity(token, sub.given())),
 	}
 	if len(wp.Dependencies) > 0 {
@@ -84,6 +84,21 @@ func CheckMode(m *store.Mission, wp *plan.WP) error {
 	e := fault.InFile(fault.ExecutionModeUnknown, filepath.Join(m.Folder.Path, wp.File), 0, "%s", plan.UnknownMode(wp))
 	e.WP = string(wp.Code)
 	return e.Try(m.Command("finalize", "--validate-only"))
+}
+
+// folderOf returns "" for a task, which has none.
+func folderOf(m *store.Mission) string {
+	if m.Plan.Task {
+		return ""
+	}
+	return m.Dir()
+}
+
+func fileOf(m *store.Mission, wp *plan.WP) string {
+	if m.Plan.Task {
+		return ""
+	}
+	return filepath.Join(m.Dir(), wp.File)
 }
 
 func modeSource(wp *plan.WP) string {

@@ -17,6 +17,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -47,6 +48,9 @@ type Created struct {
 // Create writes a mission's folder in the user's checkout. It commits nothing.
 func Create(s *store.Store, req CreateRequest) (*Created, error) {
 	const longestName = 60
+	if !s.HasProjectFiles() { // the gate lets in a repository that has only tasks
+		return nil, fault.New(fault.NotAProject, "a mission needs the project's files, and no checkout has %s", project.MetadataFile).Try("git kitty init")
+	}
 	root := s.Home()
 	name := []rune(text.Kebab(req.Name))
 	if len(name) == 0 {
@@ -60,14 +64,14 @@ func Create(s *store.Store, req CreateRequest) (*Created, error) {
 		Name: cmp.Or(req.FriendlyName, strings.TrimSpace(req.Name)), Type: kind.Name, CreatedAt: status.Stamp(s.Now()),
 		PurposeTLDR: req.PurposeTLDR, PurposeContext: req.PurposeContext,
 	}
-	if meta.Target, err = chooseTarget(s, root, req); err != nil {
+	if meta.Target, err = chooseTarget(s, root, req.Target); err != nil {
 		return nil, err
 	}
 	spec, err := kind.Template(plan.SpecFile, meta.Name)
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.Lock("create")
+	release, err := s.Lock(createLock)
 	if err != nil {
 		return nil, err
 	}
@@ -97,11 +101,14 @@ func Create(s *store.Store, req CreateRequest) (*Created, error) {
 	}, err
 }
 
+// createLock is held while a mission or a task is given its name.
+const createLock = "create"
+
 // idInFolder is how much of a mission's id ends its folder's name. That part changes about once a second.
 const idInFolder = 8
 
 // reserveName chooses an id whose folder no other mission has, and records that
-// folder as given out. The caller holds the lock under which missions are created.
+// folder as given out. The caller holds createLock.
 func reserveName(s *store.Store, stem string) (store.Name, error) {
 	for at := s.Now(); ; at = at.Add(time.Second) {
 		id := ident.New(at)
@@ -131,14 +138,14 @@ func nameTaken(s *store.Store, name store.Name) (bool, error) {
 	return slices.ContainsFunc(started, func(other store.Name) bool { return other.Slug == name.Slug }), err
 }
 
-func chooseTarget(s *store.Store, root string, req CreateRequest) (string, error) {
-	if req.Target != "" {
-		return req.Target, checkBranch(s, req.Target)
+func chooseTarget(s *store.Store, root, named string) (string, error) {
+	if named != "" {
+		return named, checkBranch(s, named)
 	}
 	for _, w := range s.Worktrees() {
 		if w.Path == root && w.Branch != "" {
 			return w.Branch, nil
 		}
 	}
-	return "", fault.New(fault.TargetNotFound, "HEAD is detached, so there is no current branch to land the mission on; name one with --target").Try("git branch --list")
+	return "", fault.New(fault.TargetNotFound, "HEAD is detached, so there is no current branch to land on; name one with --target").Try("git branch --list")
 }

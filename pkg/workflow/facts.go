@@ -32,7 +32,7 @@ func gather(m *store.Mission, q question, facts *moves.Facts) error {
 		return gatherClaim(m, q, facts)
 	case q.Verb == moves.CatchUp && q.intake == nil:
 		return gatherCatchUp(m, q, facts)
-	case q.Verb == moves.Review, q.Verb == moves.Approve, q.To.UnderReview(), q.To == status.Approved:
+	case q.Verb == moves.Review, q.Verb == moves.Approve, q.Verb == moves.Vouch, q.To.UnderReview(), q.To == status.Approved:
 		return gatherChange(m, q, facts)
 	case q.To == status.Canceled && !q.WP.IsPlanning():
 		branch, err := lanes.BranchOf(m, q.WP)
@@ -103,7 +103,7 @@ func gatherChange(m *store.Mission, q question, facts *moves.Facts) error {
 	if q.To == status.ForReview {
 		return nil
 	}
-	isVerdict := q.Verb == moves.Approve || q.To.Satisfies()
+	isVerdict := q.Verb == moves.Approve || q.Verb == moves.Vouch || q.To.Satisfies()
 	if isVerdict && !q.Force {
 		facts.ApprovalProblem = guard.Check(m.Store(), m, q.WP, change)
 	}

@@ -62,6 +62,9 @@ func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := m.NeedFolder(); err != nil {
+		return nil, err
+	}
 	// What is wrong with the plan's files is about to be an error, so only the log is warned of.
 	for _, problem := range m.Damage {
 		s.Note(fault.Warn(problem.Code, "%s", problem.Message))

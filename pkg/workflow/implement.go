@@ -35,6 +35,8 @@ type Started struct {
 	Owned     []string     `json:"owned_files"`
 	Shared    []string     `json:"shared_files"`
 	Prompt    string       `json:"prompt_file"`
+	// Task is set if its mission is one, and so has no other work package.
+	Task bool `json:"task"`
 	// Completion is what to run, in order, once the work is committed.
 	Completion []string `json:"completion_commands"`
 	fault.Notes
@@ -84,6 +86,7 @@ func describeStart(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, who a
 		State:      m.Of(wp).State,
 		Lane:       laneOf(wp),
 		Mode:       wp.Mode,
+		Task:       m.Plan.Task,
 		Workspace:  ws.Path,
 		Branch:     ws.Branch,
 		Owned:      wp.Patterns(m.Board),

@@ -25,6 +25,8 @@ type MissionSummary struct {
 	Total     int                  `json:"total_wps"`
 	ByState   map[status.State]int `json:"by_lane"`
 	Progress  float64              `json:"progress_percentage"`
+	// Task is set for a mission that git kitty task has made.
+	Task bool `json:"task"`
 	// Error is set if the mission could not be read.
 	Error     string     `json:"error,omitempty"`
 	ErrorCode fault.Code `json:"error_code,omitempty"`
@@ -33,7 +35,7 @@ type MissionSummary struct {
 func summarize(m *store.Mission) MissionSummary {
 	sum := MissionSummary{
 		Slug: m.Slug, ID: m.ID, Name: m.Plan.Name, Type: m.Plan.Type, Target: m.Plan.Target,
-		Finalized: m.Finalized, Total: len(m.Plan.WPs), ByState: map[status.State]int{},
+		Finalized: m.Finalized, Task: m.Plan.Task, Total: len(m.Plan.WPs), ByState: map[status.State]int{},
 	}
 	var states []status.State
 	for _, wp := range m.Plan.WPs {

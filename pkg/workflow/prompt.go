@@ -18,7 +18,7 @@ import (
 // Brief returns what any prompt about a mission can use.
 func Brief(m *store.Mission) (*playbook.Brief, error) {
 	rules, err := playbook.Rules(m.Root())
-	brief := &playbook.Brief{Mission: m.Slug, Title: m.Plan.Name, Dir: m.Dir(), Target: m.Plan.Target, Rules: rules}
+	brief := &playbook.Brief{Mission: m.Slug, Title: m.Plan.Name, Dir: folderOf(m), Target: m.Plan.Target, Rules: rules}
 	brief.BusyFiles = func() []string { return busyFiles(m) }
 	return brief, err
 }

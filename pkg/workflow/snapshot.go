@@ -31,6 +31,9 @@ func Snapshot(s *store.Store, sel binding.Selector) (*Snapshotted, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := m.NeedFolder(); err != nil {
+		return nil, err
+	}
 	r := &Snapshotted{Mission: m.Slug, Path: path.Join(plan.Dir(m.Slug), plan.LogFile)}
 	subject := "Record the status of " + text.Line(m.Plan.Name)
 	_, err = s.Update(m, "", func(tx *store.Tx) (err error) {

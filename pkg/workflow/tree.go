@@ -28,11 +28,15 @@ type targetTree struct {
 }
 
 func newTargetTree(s *store.Store, m *store.Mission) *targetTree {
-	t := &targetTree{repo: s.Repo, commit: m.Tip, checkout: m.Root(), folders: map[string]map[string]git.Entry{}, listings: map[string]ownership.Listing{}}
+	t := treeAt(s, m.Tip, m.Root())
 	if here := s.Repo.Here(); t.commit == "" && here != nil {
 		t.commit, t.err = here.Head()
 	}
 	return t
+}
+
+func treeAt(s *store.Store, commit git.OID, checkout string) *targetTree {
+	return &targetTree{repo: s.Repo, commit: commit, checkout: checkout, folders: map[string]map[string]git.Entry{}, listings: map[string]ownership.Listing{}}
 }
 
 func (t *targetTree) folder(dir string) map[string]git.Entry {

@@ -60,7 +60,11 @@ func forkFrom(m *store.Mission, wp *plan.WP, tip, target git.OID) (git.OID, erro
 	if len(common) == 0 {
 		return "", unrelated(m, wp, tip)
 	}
-	taken, err := takenIn(s, m, wp, tips)
+	approved, err := inputs(s, m, wp)
+	if err != nil {
+		return "", err
+	}
+	taken, err := takenIn(m, wp, approved, tips)
 	if err != nil {
 		return "", err
 	}

@@ -108,7 +108,16 @@ func ChangeAt(s *store.Store, m *store.Mission, wp *plan.WP, tip git.OID, mergin
 	if err := m.NeedTarget(); err != nil {
 		return nil, err
 	}
-	tips := append([]git.OID{tip}, merging...)
+	approved, err := inputs(s, m, wp)
+	if err != nil {
+		return nil, err
+	}
+	return changeOver(m, wp, approved, append([]git.OID{tip}, merging...))
+}
+
+// changeOver is ChangeAt for inputs that are known. The tips after the first are being merged into it.
+func changeOver(m *store.Mission, wp *plan.WP, approved []input, tips []git.OID) (*Change, error) {
+	s, tip, merging := m.Store(), tips[0], tips[1:]
 	all, err := anchors(s, m, wp, tips)
 	if err != nil {
 		return nil, err
@@ -116,7 +125,7 @@ func ChangeAt(s *store.Store, m *store.Mission, wp *plan.WP, tip git.OID, mergin
 	if len(all) == 0 {
 		return nil, unrelated(m, wp, tip)
 	}
-	taken, err := takenIn(s, m, wp, tips)
+	taken, err := takenIn(m, wp, approved, tips)
 	if err != nil {
 		return nil, err
 	}
@@ -167,11 +176,8 @@ func writeBase(repo *git.Repo, f *fold, contested []string) (git.OID, error) {
 // takenIn returns the other work packages' changes that the tips hold. That is
 // the approved one where they have it, and else the one that implement brought
 // in: its work package may have been reopened or canceled, or the lane rebased.
-func takenIn(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]input, error) {
-	approved, err := inputs(s, m, wp)
-	if err != nil {
-		return nil, err
-	}
+func takenIn(m *store.Mission, wp *plan.WP, approved []input, tips []git.OID) ([]input, error) {
+	s := m.Store()
 	var taken []input
 	for _, r := range cmp.Or(m.Of(wp).Start, &status.Git{}).Inputs {
 		held, err := versionIn(m, tips, approved, r)
@@ -181,7 +187,7 @@ func takenIn(s *store.Store, m *store.Mission, wp *plan.WP, tips []git.OID) ([]i
 		taken = append(taken, held...)
 	}
 	for _, in := range approved {
-		if in.base == "" { // a branch of Spec Kitty's, which may have moved on
+		if in.base == "" || in.isMoving { // a branch of Spec Kitty's or a task, which may have moved on
 			bases, err := s.Repo.MergeBases(tips[0], in.commit)
 			if err != nil {
 				return nil, err

@@ -23,6 +23,8 @@ type input struct {
 	// undone is set if its commits are in the target's history and its change is not
 	// in the target. Having those commits then says nothing about having the change.
 	undone bool
+	// isMoving is set for a task that is still being worked on.
+	isMoving bool
 }
 
 // isAncestorOf reports whether one of the tips has the input by its own commits.
@@ -73,6 +75,9 @@ func (in input) record() status.Input {
 // inputs returns the approved changes that wp builds on, each after those that
 // it built on itself: its dependencies, direct or not, and those before it in its lane.
 func inputs(s *store.Store, m *store.Mission, wp *plan.WP) ([]input, error) {
+	if m.Plan.Task {
+		return taskInputs(m)
+	}
 	var all []input
 	seen := map[*plan.WP]bool{wp: true}
 	var visit func(*plan.WP) error

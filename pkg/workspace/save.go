@@ -5,6 +5,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -29,7 +30,16 @@ func (l *lane) save() error {
 	if err != nil {
 		return err
 	}
-	if _, err := l.s.Update(l.m, "", func(tx *store.Tx) error { return tx.Keep(saved) }); err != nil {
+	st := l.m.Of(l.wp)
+	_, err = l.s.Update(l.m, st.Actor, func(tx *store.Tx) error {
+		if st.State == status.Canceled {
+			e := record.WorkSaved.New(record.Saved{Commit: string(saved), Note: "kept as commit " + saved.Short()})
+			e.Code, e.WP = l.wp.Code, l.wp.ID
+			tx.Add(e)
+		}
+		return tx.Keep(saved)
+	})
+	if err != nil {
 		return err
 	}
 	l.s.Note(fault.Warn(fault.WorkSaved, "what was on %s is kept as commit %s; get it back with: git branch saved %[2]s", l.Branch, saved.Short()))

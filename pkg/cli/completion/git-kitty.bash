@@ -20,4 +20,21 @@ _git_kitty() {
 	done < <(git kitty completion bash "${typed[@]}" 2>/dev/null)
 }
 
+# kcd NAME goes to a worktree. kcd alone goes to the main checkout, also from a worktree that has been removed.
+kcd() {
+	local place=$PWD
+	while [[ ! -d $place ]]; do
+		place=${place%/*}
+		place=${place:-/}
+	done
+	(($#)) || set -- --root
+	place=$(cd -- "$place" && git kitty path "$@") && cd -- "$place" || return
+}
+
+_kcd() {
+	local COMP_WORDS=(git-kitty path "${COMP_WORDS[@]:1}") COMP_CWORD=$((COMP_CWORD + 1))
+	_git_kitty
+}
+
+complete -o nospace -F _kcd kcd
 complete -o default -o nospace -F _git_kitty git-kitty

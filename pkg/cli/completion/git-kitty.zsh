@@ -11,6 +11,24 @@ _git-kitty() {
 	_describe 'git kitty' found || _files
 }
 
+# kcd NAME goes to a worktree. kcd alone goes to the main checkout, also from a worktree that has been removed.
+kcd() {
+	local place=$PWD
+	while [[ ! -d $place ]]; do
+		place=${place%/*}
+		place=${place:-/}
+	done
+	(($#)) || set -- --root
+	place=$(cd -- "$place" && git kitty path "$@") && cd -- "$place" || return
+}
+
+_kcd() {
+	words=(kitty path "${(@)words[2,-1]}")
+	((CURRENT++))
+	_git-kitty
+}
+compdef _kcd kcd
+
 if [[ $funcstack[1] == _git-kitty ]]; then
 	_git-kitty "$@"
 else

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -30,6 +31,13 @@ type Operation struct {
 	Schema func(*jsonschema.ForOptions) (*jsonschema.Schema, error)
 	// Run takes the request as JSON. Its result is the one that the command prints with --json.
 	Run func(ctx context.Context, s *store.Store, request []byte) (any, error)
+	// Gate refuses a repository that it cannot work in.
+	Gate func(*project.Project) error
+}
+
+func (o Operation) inAnyRepository() Operation {
+	o.Gate = (*project.Project).GateForTask
+	return o
 }
 
 // offer makes an entry of a typed function.
@@ -38,6 +46,7 @@ func offer[Request, Result any](name string, effect Effect, description string, 
 		Name:        name,
 		Description: description,
 		Effect:      effect,
+		Gate:        (*project.Project).Gate,
 		Schema:      jsonschema.For[Request],
 		Run: func(ctx context.Context, s *store.Store, request []byte) (any, error) {
 			var typed Request

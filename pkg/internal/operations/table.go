@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/guide"
+	"github.com/git-kitty/git-kitty/pkg/internal/tasks"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
@@ -19,7 +20,7 @@ func All(dir string) []Operation {
 	return []Operation{
 		offer("mission_list", Reads, "List the missions, with their progress.",
 			quick(func(s *store.Store, _ struct{}) (*workflow.MissionList, error) { return workflow.List(s) })),
-		offer("status", Reads, "Show a mission's board: each work package's lane, agent, files and workspace, and what is ready. With no mission, shows every board, which can be long.",
+		offer("status", Reads, "Show a mission's board: each work package's lane, agent, files and workspace, and what is ready. With no mission, shows what needs a person, and every board, which can be long.",
 			quick(func(s *store.Store, req workflow.StatusRequest) (any, error) {
 				if req.NamesMission(s) {
 					return workflow.Status(s, req)
@@ -32,9 +33,12 @@ func All(dir string) []Operation {
 				return guide.Accept(ctx, s, sel, false)
 			}),
 		offer("conflicts", Reads, "List where the commits of open work conflict with each other, across missions, or with their target.", quick(workflow.Conflicts)),
+		offer("diff", Reads, "Show what a task or a work package has changed, uncommitted files included while it is in progress.", quick(tasks.Diff)),
 		offer("why", Reads, "Name the mission, work package, requirements and review behind a file or a line.",
 			quick(func(s *store.Store, req whyRequest) (*merge.Origin, error) { return merge.Why(s, dir, req.Place) })),
 
+		offer("task", Records, "Start one piece of work that needs no plan, in a worktree of its own. Its mission_slug names it from then on. later only puts it on the board.", workflow.StartTask).inAnyRepository(),
+		offer("drop", Records, "Cancel a task or a work package, save its commits and uncommitted files, and remove its worktree.", tasks.Drop),
 		offer("mission_create", Records, "Start a mission: its folder, and a spec to fill in.", quick(workflow.Create)),
 		offer("next_report", Records, "Report how the step from next went, and get the following one. Needs agent. Once there are work packages, it hands in yours and claims another.", guide.Advance),
 		offer("finalize", Records, "Check the files in a mission's tasks folder, commit that mission's folder, and make them its plan. Reports every problem at once.", quick(workflow.Finalize)),
@@ -48,6 +52,7 @@ func All(dir string) []Operation {
 		offer("preview", Records, "Put the target and work in flight into a worktree of its own, to try them together. It lands nothing.", merge.Preview),
 		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move),
 		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
+		offer("land", Lands, "Hand in a task or a work package, approve it as its author, test it and land it. After a MERGE_CONFLICT, resolve it in workspace_path, git commit, and call again.", tasks.Land),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. keep_going lands what can land, and sends back what conflicts or fails the tests. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),
 		offer("revert", Lands, "Take landed work out of the target by a new, tested commit, and reopen it. Needs a note. A MERGE_CONFLICT is resolved and resumed as for merge.", merge.Revert),
 	}

@@ -18,7 +18,7 @@ import (
 
 // Brief is what a prompt's template can use.
 type Brief struct {
-	// Mission is the folder's name, Title the friendly name, and Dir the folder's path.
+	// Mission is the folder's name, Title the friendly name, and Dir the folder's path. A task has no Dir.
 	Mission, Title, Dir, Target string
 	// Step is the step's id, and Report the command that reports its success.
 	Step, Report string

@@ -55,4 +55,4 @@ func AskOwners(m *store.Mission, owners []*plan.WP, asker *plan.WP, patterns ...
 }
 
 // CatchUp returns the command that brings a work package's lane up to date.
-func CatchUp(m *store.Mission, wp *plan.WP) string { return m.Command("catch-up", string(wp.Code)) }
+func CatchUp(m *store.Mission, wp *plan.WP) string { return On(m, wp, "catch-up") }

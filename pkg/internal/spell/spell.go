@@ -3,12 +3,14 @@ package spell
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -23,15 +25,55 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 		return "git kitty merge --resume"
 	case agenda.ShowBoard:
 		return m.Command("status")
-	case agenda.Replan:
-		return m.Command("topology")
+	case agenda.ShowConflicts:
+		return m.Command("conflicts")
+	case agenda.Answer:
+		return m.Command("decision", "resolve", a.Decision, "--final-answer", placeholderAnswer)
 	case agenda.ShowLog:
-		return m.Command("log", string(a.WP.Code))
+		return On(m, a.WP, "log")
+	case agenda.StartOther:
+		return m.Command("implement", "--next") + AgentFlag(who)
 	}
+
+	// A person lands a task in one command. An agent hands it in, as any other work.
+	landsTask := m.Plan.Task && (a.Kind == agenda.Land || (a.Kind == agenda.HandIn && !who.Named))
+	switch {
+	case landsTask:
+		return Land(m, m.Plan.WPs[0]) + AgentFlag(who)
+	case a.Kind == agenda.Replan && m.Plan.Task: // it can go on without the one that was dropped
+		return On(m, a.WP, "implement") + AgentFlag(who)
+	case a.Kind == agenda.Replan:
+		return m.Command("topology")
+	case a.Kind == agenda.Land && a.WP == nil:
+		return m.Command("merge") + AgentFlag(who)
+	case a.Kind == agenda.Land:
+		return m.Command("merge", "--wp", string(a.WP.Code)) + AgentFlag(who)
+	}
+
+	verb, flags := words(a)
 	if a.Kind == agenda.Resume && !who.Named && a.Holder != "" { // without the name it would be a rival's claim
-		return m.Command(append(words(a), "--agent", string(a.Holder))...)
+		flags = append(flags, "--agent", string(a.Holder))
 	}
-	return m.Command(words(a)...) + AgentFlag(who)
+	return On(m, a.WP, verb, flags...) + AgentFlag(who)
+}
+
+// On returns a command whose argument is a work package. A task goes by its name.
+func On(m *store.Mission, wp *plan.WP, verb string, flags ...string) string {
+	if m.Plan.Task {
+		return text.Command(slices.Concat([]string{"git", "kitty", verb, m.Slug}, flags)...)
+	}
+	return m.Command(slices.Concat([]string{verb, string(wp.Code)}, flags)...)
+}
+
+// Land returns the command that takes one work package from where it stands to its target.
+func Land(m *store.Mission, wp *plan.WP) string { return On(m, wp, "land") }
+
+// Name returns what people call a work package when its mission does not go without saying.
+func Name(m *store.Mission, wp *plan.WP) string {
+	if m.Plan.Task {
+		return m.Slug
+	}
+	return string(wp.Code) + " of " + m.Slug
 }
 
 // AgentFlag returns what to add to a command for it to be this actor's.
@@ -42,36 +84,35 @@ func AgentFlag(who actor.Actor) string {
 	return " " + text.Command("--agent="+string(who.Name))
 }
 
-// placeholderNote stands where the note goes in a command that needs one.
-const placeholderNote = "what must change"
+// These stand where a command needs the user's own words.
+const (
+	placeholderNote   = "what must change"
+	placeholderAnswer = "your answer"
+)
 
-func words(a agenda.Action) []string {
-	if a.WP == nil {
-		if a.Kind == agenda.StartOther {
-			return []string{"implement", "--next"}
-		}
-		return []string{"merge"}
-	}
-	code := string(a.WP.Code)
+// words returns the verb and the flags of an action on a work package.
+func words(a agenda.Action) (verb string, flags []string) {
 	switch a.Kind {
 	case agenda.Start, agenda.Resume:
-		return []string{"implement", code}
+		return "implement", nil
+	case agenda.TakeOver:
+		return "implement", []string{"--take-over"}
+	case agenda.CatchUp:
+		return "catch-up", nil
 	case agenda.HandIn:
-		return []string{"move", code, "--to", string(status.ForReview)}
+		return "move", []string{"--to", string(status.ForReview)}
 	case agenda.Unblock:
-		return []string{"move", code, "--to", string(status.InProgress)}
+		return "move", []string{"--to", string(status.InProgress)}
 	case agenda.MoveWithNote:
-		return []string{"move", code, "--to", string(a.To), "--note", placeholderNote}
+		return "move", []string{"--to", string(a.To), "--note", placeholderNote}
 	case agenda.ForceRelease:
-		return []string{"release", code, "--force", "--note", "its agent is gone"}
+		return "release", []string{"--force", "--note", "its agent is gone"}
 	case agenda.Approve:
-		return append([]string{"review", code, "--approve"}, CommitFlag(a.Commit)...)
+		return "review", append([]string{"--approve"}, CommitFlag(a.Commit)...)
 	case agenda.Reject:
-		return []string{"review", code, "--reject", "--note", placeholderNote}
-	case agenda.Land:
-		return []string{"merge", "--wp", code}
+		return "review", []string{"--reject", "--note", placeholderNote}
 	}
-	return []string{"review", code}
+	return "review", nil
 }
 
 // CommitFlag returns the words that tie a verdict to a commit, if there is one.

@@ -122,7 +122,10 @@ func (f *forecaster) together(a, b *work, contended []string) ([]string, error) 
 }
 
 func buildsOn(later, earlier *work) bool {
-	return later.m == earlier.m && lanes.MayBuildOn(later.m, later.wp, earlier.wp)
+	if later.m != earlier.m {
+		return lanes.WasBroughtIn(later.m, later.wp, earlier.wp)
+	}
+	return lanes.MayBuildOn(later.m, later.wp, earlier.wp)
 }
 
 // withRevision tries work against what has changed in an input since it was built on that.

@@ -119,12 +119,16 @@ func MovedOut(m *store.Mission, lane plan.Lane) []*plan.WP {
 
 // MayBuildOn reports whether one work package's commits may rightly hold another's.
 func MayBuildOn(m *store.Mission, later, earlier *plan.WP) bool {
-	start := m.Of(later).Start
-	if later == earlier || start == nil {
+	if later == earlier || m.Of(later).Start == nil {
 		return false
 	}
-	wasBroughtIn := slices.ContainsFunc(start.Inputs, func(in status.Input) bool { return in.WP == earlier.ID })
-	return wasBroughtIn || slices.Contains(later.Dependencies, earlier.Code)
+	return WasBroughtIn(m, later, earlier) || slices.Contains(later.Dependencies, earlier.Code)
+}
+
+// WasBroughtIn reports whether some work, which may be another mission's, has been merged into a work package's lane.
+func WasBroughtIn(m *store.Mission, later, earlier *plan.WP) bool {
+	start := cmp.Or(m.Of(later).Start, &status.Git{})
+	return slices.ContainsFunc(start.Inputs, func(in status.Input) bool { return in.WP == earlier.ID })
 }
 
 // Free returns a lane that a work package can have to itself. It is named after

@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/stack"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -36,6 +37,7 @@ func Of(m *store.Mission) (agenda.Situation, error) {
 	}
 	now.Policy = Policy(m)
 	now.Facts.Roles = Roles(m)
+	now.Facts.Earlier = earlierTask(m)
 	now.Facts.Outgrown = map[status.ID]bool{}
 	for _, wp := range m.Plan.WPs {
 		if outgrown(m, wp) {
@@ -61,6 +63,19 @@ func Roles(m *store.Mission) map[status.ID][]actor.Role {
 		}
 	}
 	return roles
+}
+
+// earlierTask returns the value for agenda.Facts.Earlier. One that cannot be read counts as not started.
+func earlierTask(m *store.Mission) *agenda.EarlierTask {
+	task, err := stack.Below(m)
+	if err != nil {
+		return &agenda.EarlierTask{Name: m.Plan.After, State: status.Planned}
+	}
+	if task == nil {
+		return nil
+	}
+	st := task.Of(task.Plan.WPs[0])
+	return &agenda.EarlierTask{Name: task.Slug, State: st.State, Started: st.StartedAt != ""}
 }
 
 // outgrown reports whether approved code has gone on since. Whatever cannot be told here is left to merge.

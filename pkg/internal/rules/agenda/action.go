@@ -47,6 +47,18 @@ const (
 	ShowBoard Kind = "show_board"
 )
 
+// The kinds that only Needs gives.
+const (
+	// Answer resolves the decision that Action.Decision names.
+	Answer Kind = "answer"
+	// TakeOver claims work whose holder has gone silent.
+	TakeOver Kind = "take_over"
+	// CatchUp merges the target into a lane, or says what is left of a conflict there.
+	CatchUp Kind = "catch_up"
+	// ShowConflicts changes nothing.
+	ShowConflicts Kind = "show_conflicts"
+)
+
 // Action is something that could be done next. The zero Action is nothing.
 type Action struct {
 	Kind Kind
@@ -56,7 +68,8 @@ type Action struct {
 	Commit string
 	To     status.State
 	// Holder has the work, or its review, in hand. It is "" if anyone may take the action.
-	Holder status.Actor
+	Holder   status.Actor
+	Decision string
 }
 
 // IsReview reports whether the action is a reviewer's.

@@ -30,6 +30,15 @@ type Facts struct {
 	Outgrown map[status.ID]bool
 	// Roles gives the roles in which run's agents wrote some of a work package without holding it.
 	Roles map[status.ID][]actor.Role
+	// Earlier is the task that this one is built on, or nil.
+	Earlier *EarlierTask
+}
+
+// EarlierTask is where a task stands that another is built on.
+type EarlierTask struct {
+	Name    string
+	State   status.State
+	Started bool
 }
 
 // Situation is a mission as of one moment.
@@ -127,6 +136,9 @@ func (s Situation) step(wp *plan.WP, who actor.Actor) ranked {
 func (s Situation) stepOfPlanned(wp *plan.WP) ranked {
 	if s.Ready(wp) {
 		return ranked{Action: Action{Kind: Start, WP: wp}, rank: rankStart}
+	}
+	if s.Facts.Earlier != nil && s.Facts.Earlier.State == status.Canceled {
+		return ranked{Action: Action{Kind: Replan, WP: wp}, rank: rankReplan}
 	}
 	for _, dep := range s.Waits(wp) {
 		if s.Board.Of(dep.Code).State == status.Canceled || s.Plan.Upstream(dep)[wp] { // the latter is a cycle

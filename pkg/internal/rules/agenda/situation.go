@@ -26,9 +26,11 @@ func (s Situation) Waits(wp *plan.WP) []*plan.WP {
 	return waits
 }
 
-// Ready reports whether wp is planned and can be started now.
+// Ready reports whether wp is planned and can be started now. A task is offered
+// only once the one beneath it is approved, though it can be asked for by name before.
 func (s Situation) Ready(wp *plan.WP) bool {
-	return s.Plan.Ready(wp, s.Board) && len(s.Waits(wp)) == 0
+	awaitsEarlierTask := s.Facts.Earlier != nil && !s.Facts.Earlier.State.Satisfies()
+	return s.Plan.Ready(wp, s.Board) && len(s.Waits(wp)) == 0 && !awaitsEarlierTask
 }
 
 // Startable returns the work that is ready, that which heads the longest chain first.

@@ -44,6 +44,9 @@ func (d *decider) start() error {
 	if waits := d.situation.Waits(d.wp); len(waits) > 0 {
 		return d.notReady(waits)
 	}
+	if earlier := d.facts.Earlier; earlier != nil && !earlier.Started && earlier.State != status.Canceled {
+		return d.refuse(agenda.Action{}, fault.DependencyNotReady, "%s cannot start before %s, which it is to be built on", d.situation.Plan.Slug, earlier.Name)
+	}
 	if other := d.situation.Plan.Blocker(d.wp, d.situation.Board); other != nil {
 		refusal := d.refuse(d.next(other), fault.LaneBusy,
 			"%s cannot start: it shares %s with %s, which is %s", d.wp.Code, d.wp.Lane, other.Code, d.situation.Board.Of(other.Code).State)

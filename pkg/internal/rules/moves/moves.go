@@ -37,6 +37,8 @@ const (
 	CatchUp
 	// Revert reopens done work whose change is being taken out of the target.
 	Revert
+	// Vouch hands the work in and, where no review is owed, approves it on its author's word.
+	Vouch
 )
 
 // Request is one actor's wish for one work package.
@@ -171,6 +173,8 @@ func (d *decider) decide() error {
 		return d.catchUp()
 	case Revert:
 		return d.revert()
+	case Vouch:
+		return d.vouch()
 	}
 	if d.req.Force {
 		d.force()

@@ -102,3 +102,9 @@ type Revert struct {
 	From   string `json:"from,omitempty"`
 	Landed string `json:"landed"`
 }
+
+// Saved names the commit that has all that was in the lane of canceled work, uncommitted files included.
+type Saved struct {
+	Commit string `json:"commit"`
+	Note   string `json:"note"`
+}

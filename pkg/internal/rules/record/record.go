@@ -22,6 +22,7 @@ var (
 	Reverted         = Kind[Revert]{"LandingReverted"}
 	StepReported     = Kind[Report]{"StepReported"}
 	WorkAuthored     = Kind[Authorship]{status.WorkAuthored}
+	WorkSaved        = Kind[Saved]{"WorkSaved"}
 )
 
 // Kind is a type of record, and the type of its payload.

@@ -1,0 +1,126 @@
+package agenda
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
+)
+
+// Reason is why something waits for a person.
+type Reason string
+
+// The reasons. Programs read them, so none may change.
+const (
+	Question           Reason = "question"
+	Blocked            Reason = "blocked"
+	AwaitsReview       Reason = "review"
+	MergeStopped       Reason = "merge_stopped"
+	Returned           Reason = "returned"
+	Conflict           Reason = "conflict"
+	StaleClaim         Reason = "stale_claim"
+	LandingLost        Reason = "landing_lost"
+	DependencyCanceled Reason = "dependency_canceled"
+)
+
+var byUrgency = []Reason{Question, Blocked, AwaitsReview, MergeStopped, Returned, Conflict, StaleClaim, LandingLost, DependencyCanceled}
+
+// Compare puts the more urgent reason first.
+func (r Reason) Compare(other Reason) int {
+	return cmp.Compare(slices.Index(byUrgency, r), slices.Index(byUrgency, other))
+}
+
+// Need is something that waits for a person, and the action that deals with it.
+type Need struct {
+	Reason Reason
+	Action
+}
+
+// Signs is what only the question "what needs a person?" has to know.
+type Signs struct {
+	// OpenDecisions has their ids.
+	OpenDecisions []string
+	// MergeRunning is set while a process is at work on the unfinished merge.
+	MergeRunning bool
+	Work         map[status.ID]WorkSigns
+}
+
+// WorkSigns is the part of Signs that is about one work package.
+type WorkSigns struct {
+	Stale bool
+	// Reworked is set if it has had a commit since it was last rejected.
+	Reworked bool
+	// Resolving is set while a merge is unfinished in its worktree.
+	Resolving bool
+
+	ConflictsWithTarget, ConflictsWithOthers bool
+}
+
+// Needs returns what waits for any person, most urgent first.
+func (s Situation) Needs(signs Signs) []Need {
+	var needs []Need
+	for _, id := range signs.OpenDecisions {
+		needs = append(needs, Need{Reason: Question, Action: Action{Kind: Answer, Decision: id}})
+	}
+	for _, action := range s.Agenda(actor.Actor{}) {
+		if need := s.needOf(action, signs); need.Reason != "" {
+			needs = append(needs, need)
+		}
+	}
+	for _, wp := range s.Plan.WPs {
+		if need := s.troubleOf(wp, signs.Work[wp.ID]); need.Reason != "" {
+			needs = append(needs, need)
+		}
+	}
+	slices.SortStableFunc(needs, func(a, b Need) int { return a.Reason.Compare(b.Reason) })
+	return needs
+}
+
+// needOf gives no reason for an action that an agent takes in the ordinary course of its work.
+func (s Situation) needOf(action Action, signs Signs) Need {
+	switch {
+	case action.Kind == ResumeMerge && !signs.MergeRunning:
+		return Need{Reason: MergeStopped, Action: action}
+	case action.Kind == Unblock:
+		return Need{Reason: Blocked, Action: action}
+	case action.Kind == Replan:
+		return Need{Reason: DependencyCanceled, Action: action}
+	case action.Kind == ReviewAgain && s.IsTakenOut(action.WP):
+		return Need{Reason: LandingLost, Action: action}
+	case action.Kind == ReviewAgain, action.IsReview():
+		return Need{Reason: AwaitsReview, Action: action}
+	case action.IsWork():
+		return s.needOfWork(action, signs.Work[action.WP.ID])
+	}
+	return Need{}
+}
+
+func (s Situation) needOfWork(action Action, signs WorkSigns) Need {
+	wasReturned := s.Board.Of(action.WP.Code).JustRejected() && !signs.Reworked
+	switch {
+	case signs.Resolving: // that is listed as a conflict
+		return Need{}
+	case wasReturned:
+		return Need{Reason: Returned, Action: action}
+	case signs.Stale:
+		action.Kind = TakeOver
+		return Need{Reason: StaleClaim, Action: action}
+	}
+	return Need{}
+}
+
+// troubleOf finds what the agenda does not show by itself.
+func (s Situation) troubleOf(wp *plan.WP, signs WorkSigns) Need {
+	switch {
+	case signs.Resolving, signs.ConflictsWithTarget:
+		return Need{Reason: Conflict, Action: Action{Kind: CatchUp, WP: wp}}
+	case signs.ConflictsWithOthers:
+		return Need{Reason: Conflict, Action: Action{Kind: ShowConflicts, WP: wp}}
+	case s.Facts.Landings[wp.ID].State == landing.Lost && !s.IsTakenOut(wp):
+		return Need{Reason: LandingLost, Action: Action{Kind: Land, WP: wp}}
+	}
+	return Need{}
+}

@@ -1,0 +1,150 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/status"
+	"github.com/git-kitty/git-kitty/pkg/store"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
+)
+
+// Attention is something that waits for a person.
+type Attention struct {
+	Mission string `json:"mission_slug"`
+	// WP is nil for what is about the whole mission.
+	WP      *status.Code `json:"wp_id"`
+	Reason  string       `json:"reason" jsonschema:"question, blocked, review, merge_stopped, returned, conflict, stale_claim, landing_lost or dependency_canceled"`
+	Command string       `json:"command"`
+	// Detail says more, for people.
+	Detail string `json:"detail"`
+}
+
+func (a Attention) compare(other Attention) int {
+	return agenda.Reason(a.Reason).Compare(agenda.Reason(other.Reason))
+}
+
+// attentionOf returns what a mission needs of a person. b is its board.
+func attentionOf(m *store.Mission, b *Board, isMerging bool) ([]Attention, error) {
+	if b.Finished {
+		return nil, nil
+	}
+	now := b.now
+	if m.Workable() != nil { // it can have questions before it has a plan
+		now = agenda.Situation{Plan: &plan.Plan{}, Board: m.Board}
+	}
+	look := &lookout{m: m, cards: map[*plan.WP]Card{}, signs: agenda.Signs{MergeRunning: isMerging, Work: map[status.ID]agenda.WorkSigns{}}}
+	look.findQuestions()
+	for i, wp := range now.Plan.WPs {
+		if err := look.examine(wp, b.Cards[i]); err != nil {
+			return nil, err
+		}
+	}
+
+	var all []Attention
+	for _, need := range now.Needs(look.signs) {
+		a := Attention{Mission: m.Slug, Reason: string(need.Reason), Command: spell.Command(m, need.Action, actor.Actor{}), Detail: look.detail(need)}
+		if need.WP != nil {
+			a.WP = &need.WP.Code
+		}
+		all = append(all, a)
+	}
+	return all, nil
+}
+
+// lookout gathers the signs of one mission.
+type lookout struct {
+	m         *store.Mission
+	cards     map[*plan.WP]Card
+	decisions []*questions.Decision
+	signs     agenda.Signs
+}
+
+func (l *lookout) findQuestions() {
+	l.decisions, _ = questions.Of(l.m) // next and accept report an index that cannot be read
+	for _, d := range l.decisions {
+		if d.Status == questions.Open {
+			l.signs.OpenDecisions = append(l.signs.OpenDecisions, d.ID)
+		}
+	}
+}
+
+func (l *lookout) examine(wp *plan.WP, card Card) error {
+	l.cards[wp] = card
+	st := l.m.Of(wp)
+	hasBegun := st.StartedAt != "" || st.State == status.Claimed
+	if !hasBegun || st.State.Final() {
+		return nil
+	}
+	signs := agenda.WorkSigns{Stale: card.IsStale}
+	for _, conflict := range card.Conflicts {
+		if len(conflict.Work) == 1 {
+			signs.ConflictsWithTarget = true
+		} else {
+			signs.ConflictsWithOthers = true
+		}
+	}
+	if !wp.IsPlanning() && st.Start != nil {
+		ws, err := workspace.Resolve(l.m.Store(), l.m, wp)
+		if err != nil {
+			return err
+		}
+		signs.Resolving = ws.Worktree != nil && len(ws.Worktree.MergeHeads()) > 0 && lanes.Successor(l.m, wp) == nil
+		signs.Reworked = st.Rejection != nil && ws.Tip != "" && string(ws.Tip) != st.Rejection.Commit
+	}
+	l.signs.Work[wp.ID] = signs
+	return nil
+}
+
+func (l *lookout) detail(need agenda.Need) string {
+	card := l.cards[need.WP]
+	switch need.Reason {
+	case agenda.Question:
+		return questions.Find(l.decisions, need.Decision).Text
+	case agenda.Blocked:
+		return card.Note
+	case agenda.AwaitsReview:
+		return reviewDetail(card)
+	case agenda.MergeStopped:
+		return "a merge has stopped"
+	case agenda.Returned:
+		why, _, _ := strings.Cut(card.Note, "\n")
+		return "sent back by " + string(card.Reviewer) + ": " + why
+	case agenda.Conflict:
+		return l.conflictDetail(need, card)
+	case agenda.StaleClaim:
+		return fmt.Sprintf("%s has been silent for %.0f minutes", card.Agent, *card.Stale.IdleMinutes)
+	case agenda.LandingLost:
+		return "it is done, but no longer in " + l.m.Plan.Target
+	}
+	return "it waits for work that was canceled"
+}
+
+func reviewDetail(card Card) string {
+	switch card.State {
+	case status.InReview:
+		return "in review with " + string(card.Reviewer)
+	case status.Approved:
+		return "it has commits that its approval does not cover"
+	}
+	return "handed in by " + string(cmp.Or(card.Agent, "its author"))
+}
+
+func (l *lookout) conflictDetail(need agenda.Need, card Card) string {
+	if l.signs.Work[need.WP.ID].Resolving {
+		return "a merge is unfinished in its worktree"
+	}
+	withTarget := need.Kind == agenda.CatchUp
+	i := slices.IndexFunc(card.Conflicts, func(c Conflict) bool { return (len(c.Work) == 1) == withTarget })
+	conflict := card.Conflicts[i]
+	return "with " + conflict.Other(About{Mission: l.m.Slug, WP: card.Code}) + " in " + text.List(conflict.Paths)
+}
