@@ -24,10 +24,7 @@ func runExamples(r sandbox.Repo, page string) {
 	}
 }
 
-func plainRepository(r sandbox.Repo) {
-	r.Git("init", "-q")
-	r.Commit("README.md", "An app\n")
-}
+func plainRepository(r sandbox.Repo) { r.Plain() }
 
 // handedIn is a project with a remote, and a mission login whose WP01 is handed in.
 func handedIn(r sandbox.Repo, wps ...string) {
@@ -42,6 +39,7 @@ func TestTheManualIsRight(t *testing.T) {
 	t.Parallel()
 	given := map[string]func(sandbox.Repo){
 		"README.md":    plainRepository,
+		"tasks.md":     plainRepository,
 		"landing.md":   func(r sandbox.Repo) { handedIn(r, "WP01") },
 		"conflicts.md": func(r sandbox.Repo) { handedIn(r, "WP01") },
 		"queue.md":     func(r sandbox.Repo) { handedIn(r, "WP01") },

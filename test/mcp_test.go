@@ -35,7 +35,7 @@ func TestAMissionThroughMCP(t *testing.T) {
 			readOnly = append(readOnly, tool.Name)
 		}
 	}
-	equal(t, "the read-only tools", strings.Join(readOnly, " "), "accept conflicts mission_list next status why")
+	equal(t, "the read-only tools", strings.Join(readOnly, " "), "accept conflicts diff mission_list next status why")
 
 	// call holds a tool's answer to the schema of its command.
 	call := func(tool, command, arguments string) sandbox.Reply {

@@ -110,7 +110,7 @@ func awaitQueue(m sandbox.Mission, path, want string) {
 // heldMission has approved work, and tests that wait for a file before they run a script.
 func heldMission(t *testing.T, count int, script string) (m sandbox.Mission, letGo func()) {
 	r := newSandbox(t).Project()
-	judgedBy(r, fmt.Sprintf("until test -e '%s'; do sleep 0.1; done; %s", r.Path("../go"), script))
+	judgedBy(r, fmt.Sprintf("ls src > '%s'; until test -e '%s'; do sleep 0.1; done; %s", r.Path("../testing"), r.Path("../go"), script))
 	letGo = func() { r.Write("../go", "") }
 	t.Cleanup(letGo)
 	return approvedMission(r, count), letGo
@@ -200,6 +200,9 @@ func TestAnInterruptedCallerIsWithdrawn(t *testing.T) {
 			callers := queueBehindFirst(m, 3)
 			callers[0].stop(syscall.SIGKILL)
 			awaitQueue(m, "queue.testing.*.wp_id", "[WP02,WP03]")
+			for !strings.Contains(m.Read("../testing"), "wp03") { // until its tests run, Ctrl-C simply ends a leader
+				time.Sleep(10 * time.Millisecond)
+			}
 			callers[stopped].stop(syscall.SIGINT)
 			equal(t, "what it says", strings.Contains(callers[stopped].stdout.String(), "INTERRUPTED"), true)
 			letGo()

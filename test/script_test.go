@@ -87,7 +87,13 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"config": func(s *script, a []string) {
 			s.repo().Commit(".kittify/config.yaml", s.repo().Read(".kittify/config.yaml")+unescape(a[0])+"\n")
 		},
-		"project": func(s *script, _ []string) { s.enter(s.repo().In("repo").Project().Dir) },
+		"project":    func(s *script, _ []string) { s.enter(s.repo().In("repo").Project().Dir) },
+		"repository": func(s *script, _ []string) { s.enter(s.repo().In("repo").Plain().Dir) },
+		"task": func(s *script, a []string) {
+			started := s.repo().Must(append([]string{"task"}, a[1:]...)...)
+			s.Setenv(a[0], started.Get("mission_slug"))
+			s.Setenv(a[0]+"_DIR", started.Get("workspace_path"))
+		},
 		"origin": func(s *script, _ []string) {
 			remote := filepath.Join(s.Getenv("WORK"), "origin.git")
 			s.repo().Git("init", "-q", "--bare", remote)

@@ -19,8 +19,11 @@ func TestClonesAgreeAndLoseNothing(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t, seed)
-			for range scale("KITTY_STEPS", 120) {
+			for n := range scale("KITTY_STEPS", 120) {
 				w.step()
+				if n%5 == 0 {
+					w.taskStep()
+				}
 			}
 			w.verify()
 		})
@@ -38,6 +41,7 @@ type world struct {
 	events, handedIn map[string]bool
 	commands, killed int
 	caughtUp         int
+	tasks            []*simulatedTask
 }
 
 func newWorld(t *testing.T, seed int) *world {
@@ -164,6 +168,7 @@ func (w *world) verify() {
 	w.clones[0].Must("merge", "--abort")
 	w.landWhatIsHandedIn()
 	w.clones[0].Must("merge", "--abort")
+	w.landTasks()
 	w.clones[0].Git("push", "-q")
 	for _, m := range slices.Concat(w.clones, w.clones, w.clones) {
 		m.Git("pull", "-q", "--ff-only")
@@ -181,9 +186,13 @@ func (w *world) verify() {
 		m.Git("fsck", "--strict")
 		m.Git(append([]string{"rev-list", "--objects", "--quiet"}, slices.Collect(maps.Keys(w.handedIn))...)...)
 		log := m.Must("log").List("events.*.event_id")
+		for _, task := range w.tasks {
+			log = append(log, m.Repo.Must("log", task.name).List("events.*.event_id")...)
+		}
 		for id := range w.events {
 			equal(w.T, m.Dir+" has the event "+id, slices.Contains(log, id), true)
 		}
+		w.verifyTasks(m.Repo)
 		entries := strings.Fields(strings.TrimPrefix(m.Read(changelog), "# Changes"))
 		slices.Sort(entries)
 		equal(w.T, "the changelog of "+m.Dir, strings.Join(entries, "\n"), m.Git("ls-files", "src"))

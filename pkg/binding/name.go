@@ -17,6 +17,10 @@ func namesWP(word string) bool {
 	return isCode || ident.Valid(word)
 }
 
+func namesTask(m *store.Mission, word string) bool {
+	return m.Plan.Task && word != "" && strings.HasPrefix(strings.ToLower(m.Slug), strings.ToLower(word))
+}
+
 // byName returns the task whose name is a word, or starts with it. Finished tasks
 // pile up, so among those that fit equally well, the only open one is meant.
 func byName(s *store.Store, word string) (*store.Mission, *plan.WP, error) {

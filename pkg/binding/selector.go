@@ -91,8 +91,7 @@ func (sel Selector) byToken(s *store.Store) (*store.Mission, *plan.WP, error) {
 		return nil, nil, err
 	}
 	code, _ := status.ParseCode(sel.WP)
-	namesItsTask := m.Plan.Task && strings.HasPrefix(strings.ToLower(m.Slug), strings.ToLower(sel.WP))
-	contradicted := sel.WP != "" && code != t.Code && sel.WP != string(t.WP) && !namesItsTask
+	contradicted := sel.WP != "" && code != t.Code && sel.WP != string(t.WP) && !namesTask(m, sel.WP)
 	if sel.Mission != "" {
 		named, err := s.Find(sel.Mission)
 		if err != nil {
@@ -156,11 +155,14 @@ func (sel Selector) usedMission(s *store.Store) (*store.Mission, error) {
 	return m, err
 }
 
-// Lookup returns the work package that a code or an id names.
+// Lookup returns the work package that a code or an id names. A task's also goes by the task's name.
 func Lookup(m *store.Mission, name string) (*plan.WP, error) {
 	code, _ := status.ParseCode(name)
 	if wp := cmp.Or(m.Plan.WP(code), m.Plan.ByID(status.ID(name))); wp != nil {
 		return wp, nil
+	}
+	if namesTask(m, name) {
+		return m.Plan.WPs[0], nil
 	}
 	if err := m.Workable(); err != nil {
 		return nil, err

@@ -76,6 +76,16 @@ func inProject[R any](run func(*session, *store.Store) (*R, error), show func(*s
 	}, show)
 }
 
+// withOrWithoutProject is inProject for a command that can bring a repository its first task.
+func withOrWithoutProject[R any](run func(*session, *store.Store) (*R, error), show func(*screen.Screen, *R)) action {
+	return inRepository(func(s *session, st *store.Store) (*R, error) {
+		if err := st.GateForTask(); err != nil {
+			return nil, err
+		}
+		return run(s, st)
+	}, show)
+}
+
 // either is first if the condition holds, and otherwise second.
 func either(condition func(*session) bool, first, second action) action {
 	return action{results: append(first.results, second.results...), run: func(s *session) (outcome, error) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,10 +16,12 @@ import (
 	"syscall"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/wire"
+	"github.com/git-kitty/git-kitty/pkg/project"
 )
 
 // Main runs the process's command line, and exits. A program that is one verb names it.
@@ -54,13 +57,26 @@ func (s *session) run(args []string) (exit int) {
 	}
 	act, err := s.parse(args)
 	if err == nil {
-		s.dir, err = os.Getwd()
+		s.dir, err = workingFolder()
 	}
 	if err != nil {
 		return s.report(outcome{}, err)
 	}
 	s.stamp = act.stamp
 	return s.report(act.run(s))
+}
+
+// workingFolder explains the folder's being gone, as it is after land in its own worktree.
+func workingFolder() (string, error) {
+	dir, err := os.Getwd()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return dir, err
+	}
+	nearest := filepath.Clean(os.Getenv("PWD"))
+	for filepath.IsAbs(nearest) && (!files.Exists(nearest) || filepath.Base(nearest) == project.WorktreesDir) {
+		nearest = filepath.Dir(nearest)
+	}
+	return "", fault.New(fault.WorktreeMissing, "the folder that this command was typed in has been removed").Try(text.Command("cd", nearest))
 }
 
 // report prints how a command ended, and returns the exit code.

@@ -14,7 +14,7 @@ type diffCmd struct{ nameArgument }
 
 func (*diffCmd) Help() string {
 	return `Shows what the work has changed, without what it has taken in from the target or from other work. While it is in
-progress, that includes its uncommitted files. Other flags, and paths after --, go to git diff.
+progress, that includes its uncommitted files. Flags after the name, and paths after --, go to git diff.
 
   git kitty diff fix-the-login --stat`
 }

@@ -9,7 +9,8 @@ import (
 
 type dropCmd struct {
 	nameArgument
-	Note string `placeholder:"TEXT" help:"Why, for the record."`
+	Note  string `placeholder:"TEXT" help:"Why, for the record."`
+	Force bool   `help:"Drop work that somebody else holds, on the record."`
 }
 
 func (*dropCmd) Help() string {
@@ -19,7 +20,7 @@ commit that git gc leaves alone. Running it again names that commit again.`
 
 func (c *dropCmd) action() action {
 	return inProject(func(s *session, st *store.Store) (*tasks.Dropped, error) {
-		return tasks.Drop(s.ctx, st, tasks.DropRequest{Subject: c.subject(), Note: c.Note})
+		return tasks.Drop(s.ctx, st, tasks.DropRequest{Subject: c.subject(), Note: c.Note, Force: c.Force})
 	}, func(out *screen.Screen, r *tasks.Dropped) {
 		out.Line("Dropped %s.", screen.Bold.Of(r.Name))
 		showFields(out, "removed", text.List(r.Removed))

@@ -21,7 +21,7 @@ const (
 // showBoards opens with what needs a person. The open work follows, and what is finished is only counted.
 func showBoards(out *screen.Screen, r *workflow.Boards) {
 	if len(r.Missions) == 0 {
-		out.Line("There are no tasks or missions yet.")
+		out.Line("There are no tasks, and no missions yet.")
 		out.Next(`git kitty task "What is to be done"`)
 		return
 	}
@@ -60,7 +60,11 @@ func showAttention(out *screen.Screen, needs []workflow.Attention, isTask map[st
 		}
 		reason := strings.ReplaceAll(need.Reason, "_", " ") + ":"
 		out.Line("  %s %s", screen.Yellow.Of(reason), screen.Bold.Of(screen.Cut(name, out.Columns-len(reason)-3)))
-		out.Line("%s%s", indent, screen.Dim.Of(screen.Cut(need.Detail, out.Columns-len(indent))))
+		const mostDetailLines = 2
+		room := out.Columns - len(indent)
+		for _, line := range screen.Wrap(screen.Cut(need.Detail, mostDetailLines*room), room) {
+			out.Line("%s%s", indent, screen.Dim.Of(screen.Cut(line, room)))
+		}
 		for line := range strings.Lines(breakCommand(need.Command, out.Columns-len(indent), "  ")) {
 			out.Line("%s%s", indent, screen.Cyan.Of(strings.TrimSuffix(line, "\n")))
 		}
@@ -132,6 +136,9 @@ func showOpenMissions(out *screen.Screen, missions []*workflow.Board) {
 		for _, c := range openCards(b) {
 			showOpenWork(out, screen.Bold.Of(c.Code), c, cmp.Or(c.Title, "(no title)"))
 		}
+		if isAllApproved := b.ByState[status.Approved] > 0 && b.ByState[status.Approved] == len(openCards(b)); isAllApproved {
+			out.Next(breakCommand(b.Next, out.Columns-len("next: "), "  "))
+		}
 	}
 }
 
@@ -171,7 +178,12 @@ func showFinished(out *screen.Screen, finished []*workflow.Board) {
 	if len(missions) > 0 {
 		counts = append(counts, text.Count(len(missions), "mission"))
 	}
-	if len(counts) > 0 {
-		out.Line("\n%s", screen.Dim.Of("Finished: "+strings.Join(counts, " and ")+"."))
+	if len(counts) == 0 {
+		return
 	}
+	line := "Finished: " + strings.Join(counts, " and ")
+	if dropped := slices.DeleteFunc(slices.Clone(finished), func(b *workflow.Board) bool { return b.ByState[status.Done] > 0 }); len(dropped) > 0 {
+		line += fmt.Sprintf(", %d of them dropped", len(dropped))
+	}
+	out.Line("\n%s", screen.Dim.Of(line+"."))
 }

@@ -18,7 +18,7 @@ not touched: pull and push the target as you always do.`
 }
 
 func (c *syncCmd) action() action {
-	return inProject(func(_ *session, st *store.Store) (*replicate.Result, error) { return replicate.Sync(st, c.Remote) },
+	return withOrWithoutProject(func(_ *session, st *store.Store) (*replicate.Result, error) { return replicate.Sync(st, c.Remote) },
 		func(out *screen.Screen, r *replicate.Result) {
 			for _, x := range r.Missions {
 				out.Line("%s: received %s, sent %d", screen.Bold.Of(x.Mission), text.Count(x.Received, "event"), x.Sent)

@@ -15,9 +15,9 @@ import (
 )
 
 type taskCmd struct {
-	Title   string   `arg:"" optional:"" help:"What is to be done, in a line."`
+	Title   string   `arg:"" optional:"" help:"What is to be done, in a line, and in quotes."`
 	Body    string   `placeholder:"TEXT" help:"Its prompt, where - is stdin."`
-	Owns    []string `placeholder:"PATTERN" sep:"none" help:"Hold it to these files. Without any, it may change all."`
+	Owns    []string `placeholder:"PATTERN" sep:"none" help:"Hold it to these files, named from the repository's root. Without any, it may change all."`
 	After   string   `placeholder:"NAME" help:"Build it on another task. With --mission, on that work package."`
 	Later   bool     `help:"Only put it on the board."`
 	From    string   `placeholder:"FILE" help:"Put each item of a Markdown list on the board, where - is stdin."`
@@ -57,9 +57,6 @@ func (c *taskCmd) request() workflow.TaskRequest {
 }
 
 func (c *taskCmd) startOne(s *session, st *store.Store) (*workflow.Started, error) {
-	if err := st.GateForTask(); err != nil {
-		return nil, err
-	}
 	req := c.request()
 	if c.Body == "-" {
 		body, err := s.readInput("-")
@@ -75,9 +72,6 @@ func (c *taskCmd) planList(s *session, st *store.Store) (*tasks.Backlog, error) 
 	if c.Title != "" || c.Body != "" {
 		return nil, fault.New(fault.Usage, "--from takes the titles and the bodies from its list, so give neither").Try("git kitty help task")
 	}
-	if err := st.GateForTask(); err != nil {
-		return nil, err
-	}
 	list, err := s.readInput(c.From)
 	if err != nil {
 		return nil, err
@@ -86,7 +80,7 @@ func (c *taskCmd) planList(s *session, st *store.Store) (*tasks.Backlog, error) 
 }
 
 func (c *taskCmd) action() action {
-	return either(func(*session) bool { return c.From == "" }, inRepository(c.startOne, showTask), inRepository(c.planList, showBacklog))
+	return either(func(*session) bool { return c.From == "" }, withOrWithoutProject(c.startOne, showTask), withOrWithoutProject(c.planList, showBacklog))
 }
 
 func showTask(out *screen.Screen, r *workflow.Started) {
@@ -111,6 +105,9 @@ func showBacklog(out *screen.Screen, r *tasks.Backlog) {
 	out.Line("Put %s on the board.", text.Count(len(r.Tasks), "task"))
 	if len(r.Skipped) > 0 {
 		out.Line("Left out %d that it has already.", len(r.Skipped))
+	}
+	if len(r.Ticked) > 0 {
+		out.Line("Left out %d ticked or struck out, with all beneath.", len(r.Ticked))
 	}
 	if len(r.Tasks) > 0 {
 		out.Next(startCommand(r.Tasks[0]))

@@ -93,7 +93,11 @@ func (r *Repo) Context() context.Context { return r.ctx }
 
 // Reopen returns a second handle on the repository, with the same context.
 func (r *Repo) Reopen() (*Repo, error) {
-	second, err := Open(cmp.Or(r.Workdir, r.GitDir))
+	dir := r.GitDir
+	if r.Workdir != "" {
+		dir = r.dir()
+	}
+	second, err := Open(dir)
 	if err != nil {
 		return nil, err
 	}

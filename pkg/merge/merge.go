@@ -125,6 +125,7 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if err := req.check(); err != nil {
 		return nil, err
 	}
+	req.Selector = withFirstNamed(req.Selector, req.WPs)
 	switch {
 	case req.DryRun:
 		return forecast(s, req)

@@ -104,7 +104,8 @@ func (req PreviewRequest) requests(s *store.Store) ([]*request, error) {
 	for _, m := range missions {
 		g := &merger{s: s, m: m}
 		asked := Request{WPs: req.WPs, Strategy: previewing}
-		if m.Plan.Task { // it has only one work package, and may not be the one that was named
+		isBeneathNamed := m != missions[len(missions)-1]
+		if isBeneathNamed {
 			asked.WPs = nil
 		}
 		if g.options, err = g.configure(asked); err != nil {
@@ -117,7 +118,7 @@ func (req PreviewRequest) requests(s *store.Store) ([]*request, error) {
 
 func (req PreviewRequest) missions(s *store.Store) ([]*store.Mission, error) {
 	if req.NamesMission(s) || len(req.WPs) > 0 {
-		m, err := req.FindMission(s)
+		m, err := withFirstNamed(req.Selector, req.WPs).FindMission(s)
 		return []*store.Mission{m}, err
 	}
 	branch := ""

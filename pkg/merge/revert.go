@@ -40,6 +40,7 @@ type RevertRequest struct {
 // Revert takes landed work out by new commits, which are tested and published as a merge's are.
 // The work is in progress again, with its change in its lane.
 func Revert(ctx context.Context, s *store.Store, req RevertRequest) (*Result, error) {
+	req.Selector = withFirstNamed(req.Selector, req.WPs)
 	asMerge := Request{Selector: req.Selector, Agent: req.Agent, WPs: req.WPs, Push: req.Push, Resume: req.Resume, Abort: req.Abort}
 	if err := asMerge.check(); err != nil {
 		return nil, err

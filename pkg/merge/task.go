@@ -3,6 +3,7 @@ package merge
 import (
 	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
@@ -68,4 +69,12 @@ func withEarlierTasks(missions []*store.Mission) ([]*store.Mission, error) {
 		}
 	}
 	return all, nil
+}
+
+// withFirstNamed lets the first of the work packages that are asked for say which mission is meant, if it is a task's name.
+func withFirstNamed(sel binding.Selector, names []string) binding.Selector {
+	if sel == (binding.Selector{}) && len(names) > 0 {
+		sel.WP = names[0]
+	}
+	return sel
 }

@@ -91,7 +91,7 @@ func (p *Project) Interrupted() error {
 func CheckSchema(version int) error {
 	switch {
 	case version == noProject:
-		return fault.New(fault.NotAProject, "this repository is not a git kitty project: it has no %s\nMissions need git kitty init, and git kitty task TITLE does not", MetadataFile).Try("git kitty init")
+		return fault.New(fault.NotAProject, "this repository is not a git kitty project: it has no %s\nTo start one piece of work without setting anything up, run git kitty task TITLE", MetadataFile).Try("git kitty init")
 	case version < SchemaVersion:
 		return fault.New(fault.MigrationRequired, "Project requires migration. Run git kitty upgrade to continue.").Try("git kitty upgrade")
 	case version > SchemaVersion:

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
@@ -23,7 +25,7 @@ type Attention struct {
 	Mission string `json:"mission_slug"`
 	// WP is nil for what is about the whole mission.
 	WP      *status.Code `json:"wp_id"`
-	Reason  string       `json:"reason" jsonschema:"question, blocked, review, merge_stopped, returned, conflict, stale_claim, landing_lost or dependency_canceled"`
+	Reason  string       `json:"reason" jsonschema:"question, blocked, review, merge_stopped, returned, conflict, stale_claim, landing_lost, dependency_canceled, target_missing or approved"`
 	Command string       `json:"command"`
 	// Detail says more, for people.
 	Detail string `json:"detail"`
@@ -34,15 +36,20 @@ func (a Attention) compare(other Attention) int {
 }
 
 // attentionOf returns what a mission needs of a person. b is its board.
-func attentionOf(m *store.Mission, b *Board, isMerging bool) ([]Attention, error) {
+func attentionOf(m *store.Mission, b *Board, merges []queue.Entry) ([]Attention, error) {
 	if b.Finished {
 		return nil, nil
+	}
+	if m.Tip == "" && m.PlanEvent != "" && m.Open() { // nothing else can be done until that is mended
+		problem := fault.From(m.NeedTarget())
+		return []Attention{{Mission: m.Slug, Reason: string(agenda.TargetMissing), Command: problem.Hint, Detail: "there is no branch " + m.Plan.Target}}, nil
 	}
 	now := b.now
 	if m.Workable() != nil { // it can have questions before it has a plan
 		now = agenda.Situation{Plan: &plan.Plan{}, Board: m.Board}
 	}
-	look := &lookout{m: m, cards: map[*plan.WP]Card{}, signs: agenda.Signs{MergeRunning: isMerging, Work: map[status.ID]agenda.WorkSigns{}}}
+	look := &lookout{m: m, cards: map[*plan.WP]Card{}, signs: agenda.Signs{Work: map[status.ID]agenda.WorkSigns{}}}
+	look.findMerges(merges)
 	look.findQuestions()
 	for i, wp := range now.Plan.WPs {
 		if err := look.examine(wp, b.Cards[i]); err != nil {
@@ -67,6 +74,12 @@ type lookout struct {
 	cards     map[*plan.WP]Card
 	decisions []*questions.Decision
 	signs     agenda.Signs
+}
+
+func (l *lookout) findMerges(merges []queue.Entry) {
+	leader, _ := queue.Split(merges)
+	l.signs.MergeRunning = leader != nil && leader.Activity.Plain
+	l.signs.Queued = slices.ContainsFunc(merges, func(e queue.Entry) bool { return e.Mission == "" || e.Mission == l.m.Slug })
 }
 
 func (l *lookout) findQuestions() {
@@ -123,6 +136,8 @@ func (l *lookout) detail(need agenda.Need) string {
 		return l.conflictDetail(need, card)
 	case agenda.StaleClaim:
 		return fmt.Sprintf("%s has been silent for %.0f minutes", card.Agent, *card.Stale.IdleMinutes)
+	case agenda.Approved:
+		return "it has not landed"
 	case agenda.LandingLost:
 		return "it is done, but no longer in " + l.m.Plan.Target
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/conflicts"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
@@ -80,7 +81,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 	if err != nil {
 		s.Note(noForecast(err))
 	}
-	isMerging := isPlainMergeRunning(s)
+	merges := queue.Queue{CommonDir: s.Repo.CommonDir}.Entries()
 	type entry struct {
 		board     *Board
 		attention []Attention
@@ -91,7 +92,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 			e.board, err = draw(m, situation.Named("", ""), staleAfter, ahead)
 		}
 		if err == nil {
-			e.attention, err = attentionOf(m, e.board, isMerging)
+			e.attention, err = attentionOf(m, e.board, merges)
 		}
 		if err != nil {
 			e.board = &Board{MissionSummary: unreadable(name, err)}

@@ -32,7 +32,10 @@ func gather(m *store.Mission, q question, facts *moves.Facts) error {
 		return gatherClaim(m, q, facts)
 	case q.Verb == moves.CatchUp && q.intake == nil:
 		return gatherCatchUp(m, q, facts)
-	case q.Verb == moves.Review, q.Verb == moves.Approve, q.Verb == moves.Vouch, q.To.UnderReview(), q.To == status.Approved:
+	case q.Verb == moves.Vouch:
+		facts.ClaimedElsewhere = ruling.MarkedClaim(m, q.WP) != m.Of(q.WP).Claim
+		return gatherChange(m, q, facts)
+	case q.Verb == moves.Review, q.Verb == moves.Approve, q.To.UnderReview(), q.To == status.Approved:
 		return gatherChange(m, q, facts)
 	case q.To == status.Canceled && !q.WP.IsPlanning():
 		branch, err := lanes.BranchOf(m, q.WP)

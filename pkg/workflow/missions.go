@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -49,7 +50,11 @@ func warnOfOtherMissions(s *store.Store, missionID string, ours []plan.Holding, 
 				if o.Sharer != nil {
 					verb = "may change"
 				}
-				s.Note(fault.Warn(fault.CrossMissionOverlap, "%s and %s of the mission %s both %s %s, and may conflict when they land", o.A.Code, o.B.Code, other.slug, verb, o.Path))
+				rival := fmt.Sprintf("%s of the mission %s", o.B.Code, other.slug)
+				if other.plan.Task {
+					rival = "the task " + other.slug
+				}
+				s.Note(fault.Warn(fault.CrossMissionOverlap, "%s and %s both %s %s, and may conflict when they land", o.A.Code, rival, verb, o.Path))
 			}
 		}
 	}

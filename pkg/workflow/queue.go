@@ -40,8 +40,3 @@ func readQueue(s *store.Store) *Queue {
 	}
 	return q
 }
-
-func isPlainMergeRunning(s *store.Store) bool {
-	leader, _ := queue.Split(queue.Queue{CommonDir: s.Repo.CommonDir}.Entries())
-	return leader != nil && leader.Activity.Plain
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
@@ -137,14 +138,19 @@ func (req TaskRequest) file(code status.Code, dependencies []status.Code) (name 
 
 // shortName returns the first words of a title, fit for a folder and a branch.
 func shortName(title string) string {
-	const longest = 32
-	name := []rune(text.Kebab(title))
-	if len(name) <= longest {
-		return cmp.Or(string(name), "task")
+	const mostColumns = 32
+	whole := text.Kebab(title)
+	var name []rune
+	for _, r := range whole {
+		if len(name) == mostColumns || screen.Width(string(name)+string(r)) > mostColumns {
+			break
+		}
+		name = append(name, r)
 	}
-	start := string(name[:longest+1])
-	if lastGap := strings.LastIndex(start, "-"); lastGap > 0 {
-		return start[:lastGap]
+	start := string(name)
+	endsInsideWord := len(start) < len(whole) && whole[len(start)] != '-'
+	if lastGap := strings.LastIndex(start, "-"); endsInsideWord && lastGap > 0 {
+		start = start[:lastGap]
 	}
-	return string(name[:longest])
+	return cmp.Or(start, "task")
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -42,7 +43,7 @@ func (l *lane) save() error {
 	if err != nil {
 		return err
 	}
-	l.s.Note(fault.Warn(fault.WorkSaved, "what was on %s is kept as commit %s; get it back with: git branch saved %[2]s", l.Branch, saved.Short()))
+	l.s.Note(fault.Warn(fault.WorkSaved, "what was on %s is kept as commit %s; get it back with: %s", l.Branch, saved.Short(), spell.Restore(saved)))
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 const (
 	quickRuns = 21
 	slowRuns  = 5
+	taskRuns  = 11
 	// The lanes of one merge are also the runs of implement.
 	lanesPerMerge = 6
 )
@@ -97,7 +98,20 @@ func suite(r sandbox.Repo, s shape) (rows []row) {
 		r.OK(os.RemoveAll(r.Path(".git/kitty/cache")))
 		return all(i)
 	})
-	return append(rows, landing(r, s.merges)...)
+	return slices.Concat(rows, landing(r, s.merges), []row{startingTasks(r)})
+}
+
+func startingTasks(r sandbox.Repo) row {
+	result := row{work: "`task`", against: "`git worktree add`"}
+	plain := r.With("GIT_KITTY_ACTIVE=1")
+	for n := range taskRuns {
+		name := fmt.Sprint("job-", n)
+		syscall.Sync()
+		own := timed(r, "git", "kitty", "task", name, "--json")
+		syscall.Sync()
+		result.add(own, timed(plain, "git", "worktree", "add", "-q", "-b", name, "../"+name))
+	}
+	return result
 }
 
 // plainMerge does with git alone what merge does, for the branches that it is given.

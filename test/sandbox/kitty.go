@@ -100,6 +100,15 @@ func (r Repo) Project() Repo {
 	return r
 }
 
+// Plain makes a repository with one commit, which has never seen git kitty.
+func (r Repo) Plain() Repo {
+	r.Write("README.md", "An app\n")
+	r.Git("init", "-q")
+	r.Git("add", "-A")
+	r.Git("commit", "-q", "-m", "Start")
+	return r
+}
+
 // Mission is a mission in a sandbox.
 type Mission struct {
 	Repo

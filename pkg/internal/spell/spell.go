@@ -131,3 +131,6 @@ func Refusal(m *store.Mission, err error, who actor.Actor) error {
 	}
 	return refusal.Reason.Try(Command(m, refusal.Next, who))
 }
+
+// Restore returns the command that puts a saved commit on a branch.
+func Restore(saved git.OID) string { return "git branch saved-" + saved.Short() + " " + saved.Short() }

@@ -13,8 +13,9 @@ import (
 // Backlog is the tasks that a list has put on the board.
 type Backlog struct {
 	Tasks []*workflow.Started `json:"tasks"`
-	// Skipped has the titles that were on the board already.
+	// Skipped has the titles that were on the board already, and Ticked those that the list calls finished.
 	Skipped []string `json:"skipped"`
+	Ticked  []string `json:"ticked"`
 	fault.Notes
 }
 
@@ -35,6 +36,7 @@ func FromList(ctx context.Context, s *store.Store, file string, markdown []byte,
 	for _, item := range items {
 		switch {
 		case item.Ticked:
+			backlog.Ticked = append(backlog.Ticked, item.Title)
 		case onBoard[item.Title] > 0:
 			onBoard[item.Title]--
 			backlog.Skipped = append(backlog.Skipped, item.Title)

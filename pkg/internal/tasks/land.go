@@ -81,20 +81,36 @@ func Land(ctx context.Context, s *store.Store, req LandRequest) (*Landed, error)
 		return nil, err
 	}
 
-	returned, err := l.try()
-	if returned != nil && returned.Reason == "conflict" {
-		if err = l.catchUp(); err == nil { // the lane's own merge needed no decision
-			returned, err = l.try()
+	return l.result, l.run()
+}
+
+func (l *lander) run() error {
+	returned, err := l.try(throughQueue)
+	if conflicts(returned) {
+		if err = l.catchUp(); err != nil {
+			return err
 		}
+		returned, err = l.try(throughQueue) // the lane's own merge needed no decision
 	}
-	if err != nil {
-		return nil, err
+	// The lane has the target, so the conflict is with work that it was built on and that is gone.
+	if conflicts(returned) {
+		returned, err = l.try(stoppingAtConflicts)
 	}
 	if returned != nil {
-		return nil, l.sentBack(*returned)
+		return l.testsFailed(*returned)
 	}
-	return l.result, nil
+	return err
 }
+
+func conflicts(returned *merge.Held) bool { return returned != nil && returned.Reason == "conflict" }
+
+// manner is how a merge meets a conflict: by sending the work back, or by stopping for a person.
+type manner bool
+
+const (
+	throughQueue        manner = true
+	stoppingAtConflicts manner = false
+)
 
 func selectorOf(m *store.Mission, wp *plan.WP) binding.Selector {
 	return binding.Selector{Mission: m.ID, WP: string(wp.Code)}
@@ -143,7 +159,7 @@ func (l *lander) commitIfAsked() error {
 }
 
 // try takes the work as far as it can go, and returns it if the queue has sent it back.
-func (l *lander) try() (*merge.Held, error) {
+func (l *lander) try(how manner) (*merge.Held, error) {
 	vouched, err := workflow.Vouch(l.s, l.Subject)
 	if err != nil {
 		return nil, err
@@ -159,7 +175,7 @@ func (l *lander) try() (*merge.Held, error) {
 		Strategy:      l.Strategy,
 		Push:          l.Push,
 		KeepWorktrees: l.KeepWorktree,
-		KeepGoing:     true,
+		KeepGoing:     how == throughQueue,
 	})
 	switch {
 	case fault.Is(err, fault.TargetCheckoutDirty), fault.Is(err, fault.Busy):
@@ -237,13 +253,8 @@ func (l *lander) catchUp() error {
 	return conflict
 }
 
-func (l *lander) sentBack(held merge.Held) error {
+func (l *lander) testsFailed(held merge.Held) error {
 	details := fault.Details{Mission: l.m.Slug, WP: string(l.wp.Code), Paths: held.Paths, OutputFile: held.OutputFile}
-	if held.Reason == "conflict" {
-		return fault.New(fault.MergeConflict, "%s has its target, and its own change still conflicts there in %s, as when work that it was built on is gone\n"+
-			"Nothing has landed. Change those files in its worktree, or approve it and resolve that in a plain git kitty merge", l.result.Name, text.List(held.Paths)).
-			With(details).Try(spell.On(l.m, l.wp, "diff"))
-	}
 	output, _ := os.ReadFile(held.OutputFile) // the error names the file in any case
 	details.Output = text.Tail(string(output), 4<<10)
 	return fault.New(fault.MergeTestsFailed, "%s passes the tests without %s, and fails them with it; all of the output is in %s\n"+

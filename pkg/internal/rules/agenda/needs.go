@@ -24,9 +24,12 @@ const (
 	StaleClaim         Reason = "stale_claim"
 	LandingLost        Reason = "landing_lost"
 	DependencyCanceled Reason = "dependency_canceled"
+	TargetMissing      Reason = "target_missing"
+	// Approved is a task that land has not taken all the way.
+	Approved Reason = "approved"
 )
 
-var byUrgency = []Reason{Question, Blocked, AwaitsReview, MergeStopped, Returned, Conflict, StaleClaim, LandingLost, DependencyCanceled}
+var byUrgency = []Reason{Question, Blocked, AwaitsReview, MergeStopped, Returned, Conflict, StaleClaim, LandingLost, DependencyCanceled, TargetMissing, Approved}
 
 // Compare puts the more urgent reason first.
 func (r Reason) Compare(other Reason) int {
@@ -43,9 +46,9 @@ type Need struct {
 type Signs struct {
 	// OpenDecisions has their ids.
 	OpenDecisions []string
-	// MergeRunning is set while a process is at work on the unfinished merge.
-	MergeRunning bool
-	Work         map[status.ID]WorkSigns
+	// MergeRunning is set while a process is at work on the unfinished merge, and Queued while any merge of the mission runs or waits.
+	MergeRunning, Queued bool
+	Work                 map[status.ID]WorkSigns
 }
 
 // WorkSigns is the part of Signs that is about one work package.
@@ -92,10 +95,18 @@ func (s Situation) needOf(action Action, signs Signs) Need {
 		return Need{Reason: LandingLost, Action: action}
 	case action.Kind == ReviewAgain, action.IsReview():
 		return Need{Reason: AwaitsReview, Action: action}
+	case action.Kind == Land && s.isApprovedTask() && !signs.Queued:
+		return Need{Reason: Approved, Action: Action{Kind: Land, WP: s.Plan.WPs[0]}}
 	case action.IsWork():
 		return s.needOfWork(action, signs.Work[action.WP.ID])
 	}
 	return Need{}
+}
+
+// isApprovedTask does not hold for one that waits for the task beneath it.
+func (s Situation) isApprovedTask() bool {
+	waits := s.Facts.Earlier != nil && !s.Facts.Earlier.State.Final()
+	return s.Plan.Task && s.Board.Of(s.Plan.WPs[0].Code).State == status.Approved && !waits
 }
 
 func (s Situation) needOfWork(action Action, signs WorkSigns) Need {

@@ -14,7 +14,7 @@ import (
 type Item struct {
 	// Title is its first paragraph, and Body all else that is indented beneath it.
 	Title, Body string
-	// Ticked is set for "- [x] …".
+	// Ticked is set for "- [x] …", "- [-] …" and "- ~~…~~".
 	Ticked bool
 	Line   int
 }
@@ -102,7 +102,7 @@ func indentOf(line string) int {
 
 func newItem(first string, beneath []string) Item {
 	var item Item
-	for _, box := range []string{"[ ]", "[x]", "[X]"} {
+	for _, box := range []string{"[ ]", "[x]", "[X]", "[-]"} {
 		if rest, hasBox := strings.CutPrefix(first, box); hasBox && !strings.HasPrefix(rest, "(") {
 			first, item.Ticked = rest, box != "[ ]"
 		}
@@ -112,6 +112,8 @@ func newItem(first string, beneath []string) Item {
 		beneath = beneath[1:]
 	}
 	item.Title = strings.Join(strings.Fields(first), " ")
+	isStruckOut := strings.HasPrefix(item.Title, "~~") && strings.HasSuffix(item.Title, "~~")
+	item.Ticked = item.Ticked || isStruckOut
 	item.Body = dedent(beneath)
 	return item
 }

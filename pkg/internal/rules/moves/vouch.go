@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -31,6 +32,7 @@ func (d *decider) vouch() error {
 		d.recordAuthorship()
 	} else {
 		author = d.st.Authors[len(d.st.Authors)-1]
+		d.warn(fault.SelfApproval, "%s wrote this, and it is approved in that name, as unreviewed; git kitty review --approve would have given yours", author)
 	}
 	e := d.verdict(status.Approved, status.VerdictApproved, d.facts.Change)
 	e.Verdict.Reviewer = string(author)
@@ -44,14 +46,22 @@ func (d *decider) handInUnlessOnRecord() error {
 	if err != nil || onRecord {
 		return err
 	}
-	return d.handInOwn()
+	if d.isIntruder() || (d.req.Actor.IsShutOut(d.st) && d.facts.ClaimedElsewhere) {
+		return d.heldByAnother(agenda.Action{Kind: agenda.ShowBoard}, ", who has not handed it in")
+	}
+	return d.handIn()
+}
+
+// isStranger reports whether the actor is known to have no part in the work. A person without
+// a name may be the one who started its agent, but only in the clone where that has claimed it.
+func (d *decider) isStranger() bool {
+	return !d.isAuthor() && (d.req.Actor.Named || d.facts.ClaimedElsewhere)
 }
 
 // owesReview reports whether the author's word will not do: the policy says so, a reviewer is
-// at work on it, or the request comes from an agent that has no part in it.
+// at work on it, or the request comes from somebody who has no part in it.
 func (d *decider) owesReview() bool {
 	reviewer := d.st.Actor
 	isWithReviewer := d.state == status.InReview && reviewer != d.req.Actor.Name && !slices.Contains(d.st.Authors, reviewer)
-	isStranger := d.req.Actor.Named && !d.isAuthor()
-	return d.situation.Policy.Independent || isWithReviewer || isStranger
+	return d.situation.Policy.Independent || isWithReviewer || d.isStranger()
 }
