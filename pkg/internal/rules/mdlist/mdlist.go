@@ -67,7 +67,7 @@ func afterMarker(line string) (content string, isItem bool) {
 // afterBlock returns the line after the code or the comment that starts at a line, or else the next one.
 func afterBlock(lines []string, at int) int {
 	opening := strings.TrimSpace(lines[at])
-	closing := ""
+	var closing string
 	switch {
 	case strings.HasPrefix(opening, "```"), strings.HasPrefix(opening, "~~~"):
 		closing = opening[:3]
