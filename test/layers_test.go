@@ -13,7 +13,7 @@ const module = "github.com/git-kitty/git-kitty/pkg/"
 // those of its own layer or a lower one. A name that ends in / stands for all below it.
 var layers = [][]string{
 	{
-		"fault", "internal/cache", "internal/epoch", "internal/failpoint", "internal/files", "internal/ident", "internal/interrupt",
+		"fault", "internal/cache", "internal/epoch", "internal/failpoint", "internal/files", "internal/forge", "internal/forge/", "internal/ident", "internal/interrupt",
 		"internal/lock", "internal/nocerts", "internal/pendinglog", "internal/places", "internal/processes", "internal/queue", "internal/screen",
 		"internal/shell", "internal/text", "internal/trailer", "internal/wire", "internal/yamldoc",
 	},

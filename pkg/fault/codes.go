@@ -97,6 +97,21 @@ const (
 	OriginUnknown         Code = "ORIGIN_UNKNOWN"
 )
 
+// Pull requests.
+const (
+	SubmitRequired    Code = "SUBMIT_REQUIRED"
+	RequestOpen       Code = "PULL_REQUEST_OPEN"
+	RequestClosed     Code = "PULL_REQUEST_CLOSED"
+	FollowUp          Code = "FOLLOW_UP_COMMITS"
+	ReviewIgnored     Code = "REVIEW_IGNORED"
+	ForgeUnknown      Code = "FORGE_UNKNOWN"
+	ForgeTokenMissing Code = "FORGE_TOKEN_MISSING"
+	ForgeTokenRefused Code = "FORGE_TOKEN_REFUSED"
+	ForgeRateLimited  Code = "FORGE_RATE_LIMITED"
+	ForgeUnreachable  Code = "FORGE_UNREACHABLE"
+	ForgeRefused      Code = "FORGE_REFUSED"
+)
+
 // Guidance, decisions, the charter and retrospectives.
 const (
 	MissionTypeInvalid    Code = "MISSION_TYPE_INVALID"

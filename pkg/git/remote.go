@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -13,6 +14,15 @@ import (
 
 // HasRemote reports whether a remote of this name is configured.
 func (r *Repo) HasRemote(name string) bool { return r.Setting("remote."+name+".url") != "" }
+
+// PushRemote returns the remote to which git would push a branch, or "" if nothing in the config says.
+func (r *Repo) PushRemote(branch string) string {
+	remote := cmp.Or(r.Setting("branch."+branch+".pushremote"), r.Setting("remote.pushdefault"), r.Setting("branch."+branch+".remote"))
+	if remote == "." { // it follows another local branch
+		return ""
+	}
+	return remote
+}
 
 // Fetch brings in the given refspecs and nothing else, and removes the refs
 // under them that the remote no longer has.

@@ -116,6 +116,7 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 	}
 	return c, misspelled(file, root, reflect.TypeOf(c), reflect.TypeOf(c.Extra)), cmp.Or(
 		choose(&c.Ownership.Enforce, "ownership", "enforce", EnforceBlock, EnforceWarn, EnforceOff),
+		choose(&c.Extra.Merge.Via, "merge", "via", settings.ViaLocal, settings.ViaRequest),
 		choose(&c.Merge.Strategy, "merge", "strategy", "merge", "squash", "rebase"))
 }
 

@@ -16,13 +16,26 @@ import (
 // Extra is read from the same file as project.Config, and shares its sections.
 type Extra struct {
 	Merge Merge `yaml:"merge" json:"merge,omitzero"`
+	Sync  Sync  `yaml:"sync" json:"sync,omitzero"`
+}
+
+// Sync is the section sync.
+type Sync struct {
+	AsBranches bool `yaml:"as_branches" json:"as_branches,omitempty" jsonschema:"keep the logs on the remote as branches, for a host that takes no other refs"`
 }
 
 // Merge is the section merge.
 type Merge struct {
+	Via         string  `yaml:"via" json:"via,omitempty" jsonschema:"local, or pr for a target that takes only pull requests"`
 	TestRetries Count   `yaml:"test_retries" json:"test_retries,omitempty" jsonschema:"how often a failing merge.test_command is run again"`
 	Resolve     Resolve `yaml:"resolve" json:"resolve,omitempty" jsonschema:"how the files that a pattern matches are merged: structure, union, text, or {command: LINE}"`
 }
+
+// The values of merge.via.
+const (
+	ViaLocal   = "local"
+	ViaRequest = "pr"
+)
 
 // Count is a number of times, which may be typed in quotes.
 type Count uint
