@@ -187,31 +187,3 @@ func (r *Repo) update(name string, change func() error) error {
 	_ = failpoint.Reach("after " + name) // the change holds, so only a kill can follow it
 	return nil
 }
-
-// Upstream is the branch that a local branch follows.
-type Upstream struct {
-	// Name is as people type it, such as origin/main.
-	Name           string
-	Remote, Branch string
-	// Tip is as of the last fetch. It is "" if there is no upstream.
-	Tip OID
-}
-
-// Upstream returns the upstream of a branch.
-func (r *Repo) Upstream(branch string) (Upstream, error) {
-	name, err := r.lib.UpstreamName(BranchRef(branch))
-	if err != nil {
-		return Upstream{}, nil // each way of failing means that no upstream is in force
-	}
-	config, err := r.lib.Config()
-	if err != nil {
-		return Upstream{}, wrap("read the configuration", err)
-	}
-	defer config.Free()
-	u := Upstream{Name: strings.TrimPrefix(strings.TrimPrefix(name, "refs/remotes/"), "refs/heads/")}
-	u.Remote, _ = config.LookupString("branch." + branch + ".remote") // both are set, or there would be no name
-	u.Branch, _ = config.LookupString("branch." + branch + ".merge")
-	u.Branch = strings.TrimPrefix(u.Branch, "refs/heads/")
-	u.Tip, err = r.Ref(name)
-	return u, err
-}

@@ -24,6 +24,18 @@ func (r *Repo) PushRemote(branch string) string {
 	return remote
 }
 
+// Remotes returns the names of the configured remotes.
+func (r *Repo) Remotes() ([]string, error) {
+	out, err := r.git("remote")
+	return strings.Fields(out), err
+}
+
+// RemoteURLs returns a remote's address as git would use it, and as it is configured. One of them may name a forge.
+func (r *Repo) RemoteURLs(remote string) []string {
+	rewritten, _ := r.git("remote", "get-url", "--", remote) // a remote that is missing has none
+	return []string{rewritten, r.Setting("remote." + remote + ".url")}
+}
+
 // Fetch brings in the given refspecs and nothing else, and removes the refs
 // under them that the remote no longer has.
 func (r *Repo) Fetch(remote string, refspecs ...string) error {
@@ -31,44 +43,6 @@ func (r *Repo) Fetch(remote string, refspecs ...string) error {
 	writesUsersRef := func(refspec string) bool { return !strings.Contains(refspec, ":"+places.Refs) }
 	_, err := r.network(command{args: append(args, refspecs...), noHooks: !slices.ContainsFunc(refspecs, writesUsersRef)})
 	return err
-}
-
-// Update is one ref to change on a remote.
-type Update struct {
-	Ref string
-	// Commit is "" to delete the ref.
-	Commit OID
-	// Replaces, if set, is the value that the ref may be forced from.
-	// Otherwise the update must be a fast-forward.
-	Replaces OID
-}
-
-// Push sends updates, and returns why the remote refused each one that it did.
-// An error means that the remote gave no answer about them.
-func (r *Repo) Push(remote string, updates ...Update) (refused map[string]string, err error) {
-	refused = map[string]string{}
-	for batch := range slices.Chunk(updates, 500) {
-		args := []string{"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no"}
-		var refspecs []string
-		for _, u := range batch {
-			if u.Replaces != "" {
-				args = append(args, "--force-with-lease="+u.Ref+":"+string(u.Replaces))
-			}
-			refspecs = append(refspecs, string(u.Commit)+":"+u.Ref)
-		}
-		out, err := r.network(command{args: slices.Concat(args, []string{"--", remote}, refspecs)})
-		before := len(refused)
-		for line := range strings.Lines(out) {
-			if f := strings.Split(strings.TrimSpace(line), "\t"); len(f) == 3 && f[0] == "!" {
-				_, ref, _ := strings.Cut(f[1], ":")
-				refused[ref] = f[2]
-			}
-		}
-		if err != nil && len(refused) == before {
-			return nil, err
-		}
-	}
-	return refused, nil
 }
 
 // network runs git with the user's own credentials.

@@ -6,22 +6,20 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
-// upstream returns the target's, or the branch of its name on sync.remote.
-func (g *merger) upstream() (git.Upstream, error) {
-	target := g.m.Plan.Target
-	u, err := g.s.Repo.Upstream(target)
-	if err == nil && u.Remote == "" {
-		u = git.Upstream{Name: g.policy.Sync.Remote + "/" + target, Remote: g.policy.Sync.Remote, Branch: target}
-		u.Tip, err = g.s.Repo.Ref("refs/remotes/" + u.Name)
-	}
-	return u, err
-}
+func (g *merger) upstream() (git.Upstream, error) { return g.s.UpstreamOf(g.m.Plan.Target, g.policy) }
 
-// remote is upstream, for one that can be pushed to.
+// remote returns where git would push the target: its upstream, or the branch of its name in a fork.
 func (g *merger) remote() (git.Upstream, error) {
+	target := g.m.Plan.Target
 	u, err := g.upstream()
+	if err != nil {
+		return u, err
+	}
+	if fork := g.s.Repo.PushRemote(target); fork != "" && fork != u.Remote {
+		u, err = g.s.Repo.BranchOn(fork, target)
+	}
 	if err == nil && !g.s.Repo.HasRemote(u.Remote) {
-		err = fault.New(fault.PushRejected, "there is nowhere to push: %s has no upstream, and there is no remote %s", g.m.Plan.Target, u.Remote).Try("git remote -v")
+		err = fault.New(fault.PushRejected, "there is nowhere to push %s: this clone has no remote %s", target, u.Remote).Try("git remote -v")
 	}
 	return u, err
 }

@@ -155,20 +155,15 @@ func (t *target) pushFirst(landing git.OID) error {
 
 // hasMovedOn fetches the upstream, and reports whether it has commits that a landing lacks.
 func (t *target) hasMovedOn(u git.Upstream, landing git.OID) (bool, error) {
-	tracking := "refs/remotes/" + u.Name
-	err := t.s.Repo.Fetch(u.Remote, "+"+git.BranchRef(u.Branch)+":"+tracking)
+	u, err := t.s.Repo.Refreshed(u)
 	if fault.Is(err, fault.Interrupted) {
 		return false, err
 	}
 	if err != nil {
 		return false, nil //nolint:nilerr // the push's own failure is the one to report
 	}
-	tip, err := t.s.Repo.Ref(tracking)
-	if err != nil || tip == "" {
-		return false, err
-	}
-	forks, err := t.s.Repo.MergeBases(landing, tip)
-	return len(forks) > 0 && !slices.Contains(forks, tip), err
+	forks, err := t.s.Repo.MergeBases(landing, u.Tip)
+	return len(forks) > 0 && !slices.Contains(forks, u.Tip), err
 }
 
 // reportPush completes a request's result. If nothing had to land, the target is pushed as it is.

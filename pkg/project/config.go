@@ -100,7 +100,7 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 	if err != nil {
 		return c, nil, err
 	}
-	c.Sync.Remote = cmp.Or(c.Sync.Remote, "origin")
+	c.Sync.Remote = cmp.Or(c.Sync.Remote, defaultRemote)
 	choose := func(value *string, section, key string, choices ...string) error {
 		if *value = cmp.Or(strings.ToLower(strings.TrimSpace(*value)), choices[0]); slices.Contains(choices, *value) {
 			return nil

@@ -178,7 +178,7 @@ func (l *lane) dropDead(theirsDead bool) error {
 
 // meet brings the two branches together, if one has all that matters of the other.
 func (l *lane) meet(theirsDead bool) error {
-	agreedRef := l.remote.Tracking + "agreed/" + l.ws.Branch
+	agreedRef := l.agreedRef(l.ws.Branch)
 	agreed, err := l.s.Repo.Ref(agreedRef)
 	if err != nil {
 		return err
@@ -188,12 +188,11 @@ func (l *lane) meet(theirsDead bool) error {
 		return err
 	}
 	sides.theirsDead = theirsDead
-	agreeOnOurs := func() error { return l.s.Repo.SetRef(agreedRef, l.ours) }
 	switch sides.decide() {
 	case agree:
-		l.pushed = append(l.pushed, agreeOnOurs)
+		l.agreed[l.ws.Branch] = l.ours
 	case send:
-		l.pushed = append(l.pushed, agreeOnOurs)
+		l.agreed[l.ws.Branch] = l.ours
 		return l.pushIf(true, l.ours)
 	case follow:
 		return l.follow(agreedRef, sides)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -47,8 +48,10 @@ type syncer struct {
 	// exchanges is keyed by mission id, and updates is what this round has to push.
 	exchanges map[string]*Exchange
 	updates   []git.Update
-	// pushed is run once the remote has taken the updates.
-	pushed []func() error
+	// agreed has the tip that both sides will have of a branch, once the remote has taken the updates.
+	agreed map[string]git.OID
+	// only is the id of the one mission to exchange, or "" for all.
+	only string
 	// leftOut is set once a mission or a lane could not be exchanged.
 	leftOut bool
 }
@@ -83,19 +86,22 @@ func Sync(s *store.Store, remote string) (*Result, error) {
 }
 
 func (y *syncer) round() error {
-	y.updates, y.pushed = nil, nil
-	if err := y.remote.Fetch("", "+"+git.BranchRef(plan.BranchPrefix)+"*:"+y.theirLanes()+plan.BranchPrefix+"*"); err != nil {
+	y.updates, y.agreed = nil, map[string]git.OID{}
+	if err := y.remote.Fetch(y.only, "+"+git.BranchRef(plan.BranchPrefix)+"*:"+y.theirLanes()+plan.BranchPrefix+"*"); err != nil {
 		return err
 	}
 	theirs, err := y.remote.Logs()
 	ours, oursErr := y.s.Repo.Refs(project.MissionRefs)
-	_, _, keptErr := y.remote.Kept("")
+	_, _, keptErr := y.remote.Kept(y.only)
 	if err := cmp.Or(err, oursErr, keptErr); err != nil {
 		return err
 	}
 	all := maps.Clone(ours)
 	maps.Copy(all, theirs)
-	for _, id := range slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(id string) bool { return !ident.Valid(id) }) {
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		if !ident.Valid(id) || !strings.HasPrefix(id, y.only) {
+			continue
+		}
 		err := y.exchange(id, ours[id], theirs[id])
 		if err == nil {
 			continue
@@ -106,17 +112,43 @@ func (y *syncer) round() error {
 		y.leftOut = true
 		y.s.Note(fault.Warn(fault.MissionUnreadable, "the mission %s is not exchanged: %v", id, err))
 	}
-	_, kept, err := y.remote.Kept("")
-	if err == nil {
-		err = y.remote.Push(append(kept, y.updates...))
+	return y.push()
+}
+
+// push sends what the round has gathered, and notes what the remote has taken.
+func (y *syncer) push() error {
+	_, kept, err := y.remote.Kept(y.only)
+	if err != nil {
+		return err
 	}
-	for _, then := range y.pushed {
-		if err == nil {
-			err = then()
+	failure := y.remote.Push(append(kept, y.updates...))
+	gotNoAnswer := failure != nil && !errors.Is(failure, git.ErrRaced) && !fault.Is(failure, fault.PushRejected)
+	if gotNoAnswer {
+		return failure
+	}
+	isRefused := func(branch string) bool { return !y.remote.Took(git.BranchRef(branch)) }
+	for branch, tip := range y.agreed {
+		if isRefused(branch) {
+			continue
+		}
+		if err := y.s.Repo.SetRef(y.agreedRef(branch), tip); err != nil {
+			return err
 		}
 	}
-	return err
+	if failure != nil {
+		return failure
+	}
+	for _, x := range y.exchanges {
+		x.Pushed = slices.DeleteFunc(x.Pushed, isRefused)
+		x.Removed = slices.DeleteFunc(x.Removed, isRefused)
+	}
+	lacksWork := func(u git.Update) bool { return u.Commit != "" && !y.remote.Took(u.Ref) }
+	y.leftOut = y.leftOut || slices.ContainsFunc(append(kept, y.updates...), lacksWork)
+	return nil
 }
+
+// agreedRef has the tip that both sides had of a branch at the last sync.
+func (y *syncer) agreedRef(branch string) string { return y.remote.Tracking + "agreed/" + branch }
 
 // endsRound tells a failure that is not about one mission from one that is.
 func endsRound(err error) bool {
@@ -189,7 +221,7 @@ func (y *syncer) lookForLandings(m *store.Mission) error {
 			continue
 		}
 		if upstream.Remote == y.remote.Name {
-			fetchErr := y.s.Repo.Fetch(upstream.Remote, "+"+git.BranchRef(upstream.Branch)+":refs/remotes/"+upstream.Name)
+			_, fetchErr := y.s.Repo.Refreshed(upstream)
 			if fault.Is(fetchErr, fault.Interrupted) { // the warning below covers any other failure
 				return fetchErr
 			}

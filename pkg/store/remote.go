@@ -31,13 +31,10 @@ type Remote struct {
 	Close func()
 
 	s *Store
-	// refusals counts how often the remote has refused to move a ref from one and the same value.
-	refusals map[refAt]int
-}
-
-type refAt struct {
-	ref   string
-	value git.OID
+	// namespace stands for refs/kitty/ on the remote.
+	namespace string
+	// refusals has the refs that it has not taken, by their names here.
+	refusals map[string]refusal
 }
 
 // remoteLock lets a clone make one exchange at a time.
@@ -49,14 +46,21 @@ func (s *Store) WithinExchange() bool { return lock.HeldByAncestor(s.Repo.Common
 // Connect waits for the clone's one exchange at a time. A remote that the user
 // typed may be a URL; the config's must be one of the clone's own remotes.
 func (s *Store) Connect(typed, configured string) (*Remote, error) {
-	name := cmp.Or(typed, configured)
+	config, _ := s.Config() // the caller has read it, and reported what is wrong
+	name := typed
+	if name == "" {
+		name = s.SyncRemote(configured)
+	}
 	key := text.RefPart(name)
 	if !s.Repo.HasRemote(name) {
 		if key = ident.Derive(name); !strings.ContainsAny(typed, "/:.") {
 			return nil, fault.New(fault.RemoteUnreachable, "this clone has no remote called %q; add it with git remote add, or set sync.remote", name).Try("git remote -v")
 		}
 	}
-	r := &Remote{Name: name, Tracking: places.RemoteRefs + key + "/", s: s, refusals: map[refAt]int{}}
+	r := &Remote{Name: name, Tracking: places.RemoteRefs + key + "/", s: s, namespace: places.Refs, refusals: map[string]refusal{}}
+	if config.Extra.Sync.AsBranches {
+		r.namespace = git.BranchRef(places.StateBranches)
+	}
 	var err error
 	if r.Close, err = s.Lock(remoteLock); err != nil {
 		return nil, err
@@ -81,8 +85,10 @@ func (r *Remote) unreachable(err error) error {
 
 // Fetch brings in the logs and kept commits of one mission, or with no id of all, and any other refspecs.
 func (r *Remote) Fetch(id string, refspecs ...string) error {
-	return r.unreachable(r.s.Repo.Fetch(r.Name, append(refspecs,
-		"+"+project.MissionRefs+id+"*:"+r.Tracking+"missions/"+id+"*", "+"+KeepRefs+id+"*:"+r.Tracking+"keep/"+id+"*")...))
+	for _, ours := range []string{project.MissionRefs + id + "*", KeepRefs + id + "*"} {
+		refspecs = append(refspecs, "+"+r.nameThere(ours)+":"+r.trackingRef(ours))
+	}
+	return r.unreachable(r.s.Repo.Fetch(r.Name, refspecs...))
 }
 
 // Logs returns the commit of each mission's ref, by id, as last fetched.
@@ -111,43 +117,6 @@ func (r *Remote) Kept(id string) (received int, outgoing []git.Update, err error
 		}
 	}
 	return received, outgoing, cmp.Or(err, theirErr)
-}
-
-// Push sends updates. It fails with git.ErrRaced if another clone may have got in first, and all that is needed is to fetch again.
-//
-// Each server has its own words for a lost race, so the next fetch is left to
-// tell. A ref that is refused again and again, though nobody moves it, is not wanted.
-func (r *Remote) Push(updates []git.Update) error {
-	const mostRefusals = 5
-	refused, err := r.s.Repo.Push(r.Name, updates...)
-	if err != nil || len(refused) == 0 {
-		return r.unreachable(err)
-	}
-	repeats := 0
-	for _, ref := range slices.Sorted(maps.Keys(refused)) {
-		fetched, err := r.s.Repo.Ref(r.trackingRef(ref))
-		if err != nil {
-			return err
-		}
-		at := refAt{ref: ref, value: fetched}
-		repeats = max(repeats, r.refusals[at])
-		r.refusals[at]++
-		if r.refusals[at] == mostRefusals {
-			return fault.New(fault.PushRejected, "%s refused %s: %s; nothing is lost here", r.Name, ref, refused[ref]).
-				Try(text.Command("git", "ls-remote", "--", r.Name, places.Refs+"*"))
-		}
-	}
-	time.Sleep(time.Duration(repeats) * 150 * time.Millisecond) // the remote may have the ref locked
-	return git.ErrRaced
-}
-
-// trackingRef returns where the value that was last fetched of one of the remote's refs is kept.
-func (r *Remote) trackingRef(ref string) string {
-	name, isOurs := strings.CutPrefix(ref, places.Refs)
-	if !isOurs {
-		name = strings.TrimPrefix(ref, "refs/")
-	}
-	return r.Tracking + name
 }
 
 // Retry runs an exchange again for as long as other clones keep getting in first, within reason.

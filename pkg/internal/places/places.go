@@ -20,8 +20,10 @@ const (
 	Branches = "kitty/"
 	// LaneBranches has a branch for each lane.
 	LaneBranches = Branches + "mission-"
-	// PullRequestBranches has what merge --pr built.
+	// PullRequestBranches has what submit has pushed, and what merge --pr has built.
 	PullRequestBranches = Branches + "pr/"
+	// StateBranches stands for Refs on a remote that takes only branches.
+	StateBranches = Branches + "state/"
 	// SavedBranches has the work of claims that lost to another clone's.
 	SavedBranches = Branches + "saved/"
 )
