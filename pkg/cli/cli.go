@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
+	"github.com/git-kitty/git-kitty/pkg/internal/programs"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/wire"
@@ -132,17 +132,12 @@ func splitVerb(args []string) (verb string, rest []string) {
 // runExternal becomes the program git-kitty-<verb>, which is looked for beside
 // this one and then on PATH. It returns only if that fails.
 func runExternal(verb string, args []string) error {
-	name := "git-kitty-" + verb
-	self, _ := os.Executable() // without it there is still PATH
-	path, err := exec.LookPath(filepath.Join(filepath.Dir(self), name))
-	if err != nil {
-		path, err = exec.LookPath(name)
-	}
+	path, err := programs.Find("git-kitty-" + verb)
 	switch {
 	case err == nil && !strings.Contains(verb, "/"):
 		return syscall.Exec(path, append([]string{path}, args...), os.Environ())
 	case findVerb(verb) != nil:
-		return fault.New(fault.Failed, "%s is not installed: %w", name, errors.Unwrap(err)).Try("git kitty version")
+		return err
 	}
 	e := fault.New(fault.Usage, "%q is not a git kitty command", verb).Suggest(verb, verbNames())
 	return e.Try(text.Command(append([]string{"git", "kitty", "help"}, e.Candidates...)...))
