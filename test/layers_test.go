@@ -15,7 +15,7 @@ var layers = [][]string{
 	{
 		"fault", "internal/cache", "internal/epoch", "internal/failpoint", "internal/files", "internal/forge", "internal/forge/", "internal/ident", "internal/interrupt",
 		"internal/lock", "internal/nocerts", "internal/pendinglog", "internal/places", "internal/processes", "internal/queue", "internal/screen",
-		"internal/shell", "internal/text", "internal/trailer", "internal/wire", "internal/yamldoc",
+		"internal/programs", "internal/shell", "internal/text", "internal/trailer", "internal/wire", "internal/yamldoc",
 	},
 	{"status", "ownership", "internal/rights", "plan"},
 	{"internal/rules/", "internal/settings"},
@@ -75,4 +75,23 @@ func forbids(name, imported string) string {
 		return "only package git may"
 	}
 	return ""
+}
+
+// The forges' clients are slow to start, so only git-kitty-forge links them.
+func TestOnlyTheForgeProgramLinksTheClients(t *testing.T) {
+	t.Parallel()
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "../cmd/...").Output()
+	if err != nil || len(out) == 0 {
+		t.Fatalf("go list: %v", err)
+	}
+	for line := range strings.Lines(string(out)) {
+		program, linked, _ := strings.Cut(line, " ")
+		isForge := strings.HasSuffix(program, "/git-kitty-forge")
+		for _, client := range []string{"/go-github/", "gitlab.com/gitlab-org/", "code.gitea.io/"} {
+			equal(t, program+" links "+client, strings.Contains(linked, client), isForge)
+		}
+		if isForge {
+			equal(t, program+" links libgit2", strings.Contains(linked, "git2go"), false)
+		}
+	}
 }
