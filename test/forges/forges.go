@@ -50,7 +50,7 @@ type Repo interface {
 	// SetCheck reports a run of a check. GitLab has no summary of a job, and gives it as the reason for the failure.
 	SetCheck(commit, name string, passed bool, summary string)
 
-	// UpdateBranch merges the base into the request's branch.
+	// UpdateBranch merges the base into the request's branch, which must be behind it.
 	UpdateBranch(number int)
 	// Merge merges a request. If its branch is deleted, the open requests into that branch take over its base.
 	Merge(number int, style MergeStyle, deleteBranch bool)

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -34,6 +35,8 @@ DB_TYPE = sqlite3
 PATH = %[2]s/gitea.db
 SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 20000
+[repository]
+ROOT = %[2]s/repositories
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2$2$16
@@ -55,6 +58,7 @@ LEVEL = Warn
 
 type gitea struct {
 	site   string
+	dir    string
 	tokens map[string]string
 }
 
@@ -91,7 +95,7 @@ func StartGitea(t testing.TB) Forge {
 		_ = server.Wait()
 	})
 
-	g := &gitea{site: fmt.Sprintf("http://127.0.0.1:%d", port), tokens: map[string]string{}}
+	g := &gitea{site: fmt.Sprintf("http://127.0.0.1:%d", port), dir: dir, tokens: map[string]string{}}
 	err = eventually(func() error { return g.call("", http.MethodGet, "/version", nil, nil) })
 	if err != nil {
 		output, _ := os.ReadFile(log.Name())
@@ -129,6 +133,9 @@ func (g *gitea) NewRepo(t testing.TB, name string) Repo {
 	t.Helper()
 	r := &giteaRepo{t: t, server: g, owner: Dev, name: name}
 	must(t, g.call(Dev, http.MethodPost, "/user/repos", object{"name": name, "default_branch": "main"}, nil))
+	// This hook starts gitea anew for each ref of a push, which is slow, and guards nothing but refs/pull.
+	bare := filepath.Join(g.dir, "repositories", strings.ToLower(r.Path())+".git")
+	must(t, os.RemoveAll(filepath.Join(bare, "hooks", "update")))
 	for _, colleague := range []string{Ann, Bob} {
 		r.do(Dev, http.MethodPut, "/collaborators/"+colleague, object{"permission": "write"}, nil)
 	}
