@@ -49,6 +49,8 @@ type Work struct {
 	// ResolvedBy settled conflicts in ResolvedPaths as the work landed. The approval does not cover that.
 	ResolvedBy    status.Actor `json:"resolved_by"`
 	ResolvedPaths []string     `json:"resolved_paths"`
+	// FollowUps were pushed to its pull request by others, and merged with it. The approval does not cover those either.
+	FollowUps []git.OID `json:"follow_up_commits"`
 }
 
 // Check judges each commit that is in HEAD and not in BASE. The rules are the
@@ -138,6 +140,7 @@ func (r *Report) judge(sh *share, policy project.Config) error {
 	if resolution := sh.resolution(); resolution != nil {
 		work.ResolvedBy, work.ResolvedPaths = resolution.By, resolution.Paths
 	}
+	work.FollowUps = sh.unapprovedFollowUps()
 	var uncovered []string
 	for _, c := range sh.commits {
 		if work.Commits = append(work.Commits, c.ID); !c.covered {

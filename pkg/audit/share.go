@@ -90,7 +90,9 @@ func (sh *share) resolution() *record.Resolution {
 
 // span is the commits of the range.
 type span struct {
-	s       *store.Store
+	s *store.Store
+	// scratch is for merges that are only tried.
+	scratch *git.Repo
 	base    git.OID
 	ordered []*commit
 	byID    map[git.OID]*commit
@@ -104,7 +106,7 @@ func attribute(s *store.Store, scratch *git.Repo, missions []*store.Mission, r *
 		return nil, nil, err
 	}
 	r.Commits = len(all)
-	sp := &span{s: s, base: r.Base, byID: map[git.OID]*commit{}}
+	sp := &span{s: s, scratch: scratch, base: r.Base, byID: map[git.OID]*commit{}}
 	for _, raw := range all {
 		c, err := examine(scratch, raw)
 		if err != nil {
@@ -165,7 +167,7 @@ func (sp *span) claimFor(m *store.Mission) error {
 	for _, wp := range m.Plan.Order() {
 		shares = append(shares, &share{m: m, wp: wp})
 	}
-	for _, claim := range []func(*share) error{sp.claimApproved, sp.claimUnapproved} {
+	for _, claim := range []func(*share) error{sp.claimApproved, sp.claimMergedRequest, sp.claimUnapproved} {
 		for _, sh := range shares {
 			if err := claim(sh); err != nil {
 				return err

@@ -54,6 +54,9 @@ func showBoard(out *screen.Screen, b *workflow.Board) {
 	if b.MergeStopped {
 		out.Line("%s", screen.Red.Of("A merge is under way or has stopped."))
 	}
+	if b.Documents != nil {
+		out.Line("documents: %s", screen.Cyan.Of(requestSummary(b.Documents)))
+	}
 	showQueue(out, b.Queue)
 	out.Line("")
 	cards, states := slices.Clone(b.Cards), status.States()
@@ -127,6 +130,10 @@ func cardRemarks(mission string, c workflow.Card) []screen.Span {
 		if when {
 			remarks = append(remarks, style.Of(remark))
 		}
+	}
+	if c.PullRequest != nil {
+		remarks = append(remarks, screen.Cyan.Of(requestSummary(c.PullRequest)))
+		add(len(c.PullRequest.FollowUps) > 0, screen.Yellow, text.Count(len(c.PullRequest.FollowUps), "follow-up commit")+" by others")
 	}
 	add(c.Note != "" && c.State == status.Blocked, screen.Red, c.Note)
 	add(c.Note != "" && c.State != status.Blocked, screen.Yellow, "sent back by "+string(c.Reviewer)+": "+c.Note)

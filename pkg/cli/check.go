@@ -43,6 +43,9 @@ func showChecked(out *screen.Screen, w audit.Work) {
 		approval += " (forced)"
 	}
 	out.Line("%s of %s: %s, approved by %s", screen.Bold.Of(w.WP), w.Mission, text.Count(len(w.Commits), "commit"), approval)
+	if len(w.FollowUps) > 0 {
+		out.Line("  but for %s that others pushed to its pull request", text.Count(len(w.FollowUps), "follow-up commit"))
+	}
 	if w.ResolvedBy != "" {
 		out.Line("  but for the conflicts in %s, which %s resolved without review", text.List(w.ResolvedPaths), w.ResolvedBy)
 	}

@@ -47,6 +47,10 @@ func showFinalized(out *screen.Screen, r *workflow.Finalized) {
 		out.Line("  one lane: %s", join.Evidence)
 	}
 	showWidth(out, r.Width)
+	if r.Branch != r.Target {
+		out.Line("Its documents are on the branch %s. Edit them in:", r.Branch)
+		out.Line("  %s", r.Dir)
+	}
 	for _, change := range r.Changes {
 		out.Line("  %s %s: %s", change.WP, screen.Yellow.Of(change.Kind), change.Detail)
 	}

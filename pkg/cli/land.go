@@ -18,7 +18,8 @@ type landCmd struct {
 func (*landCmd) Help() string {
 	return `Hands the work in, approves it as its author, which the board will say, and merges it through the queue. Under
 review.independent it only hands in, until somebody else has approved. A conflict is left in the worktree to be
-resolved, and work that fails merge.test_command is in progress again. Then run it again.`
+resolved, and work that fails merge.test_command is in progress again. Then run it again. Under merge.via: pr it
+hands in and submits.`
 }
 
 func (c *landCmd) action() action {
@@ -33,6 +34,9 @@ func showLanded(out *screen.Screen, r *tasks.Landed) {
 		approval = ", self-approved"
 	}
 	switch {
+	case r.WaitsFor != "" && len(r.Requests) > 0:
+		showRequests(out, r.Requests, false)
+		out.Line("It waits for %s.", r.WaitsFor)
 	case r.WaitsFor != "":
 		out.Line("%s is handed in at %s, and has not landed.", screen.Bold.Of(r.Name), r.Commit.Short())
 		out.Line("It waits for %s. Land it again after that.", r.WaitsFor)
@@ -45,7 +49,7 @@ func showLanded(out *screen.Screen, r *tasks.Landed) {
 	for _, file := range r.Automatic {
 		out.Line("%s %s, by %s", screen.Dim.Of("merged automatically:"), file.Path, file.Rule)
 	}
-	if r.Pushed {
+	if r.Pushed && len(r.Requests) == 0 {
 		out.Line("Pushed.")
 	}
 	out.Next(r.Next)

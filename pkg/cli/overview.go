@@ -112,6 +112,9 @@ func showOpenWork(out *screen.Screen, name screen.Span, c workflow.Card, title s
 	const stateWidth, gaps = len(status.InProgress), 6
 	room := max(out.Columns-screen.Width(name.Text)-stateWidth-gaps, len("..."))
 	who := cardSummary(c)
+	if c.PullRequest != nil && c.State != status.InProgress {
+		who = screen.Cyan.Of(requestSummary(c.PullRequest))
+	}
 	rest := []screen.Span{who.Style.Of(screen.Cut(who.Text, room))}
 	if title != "" {
 		titleWidth := room * 3 / 5

@@ -48,6 +48,7 @@ func (c *runCmd) action() action {
 		} else if r.Failure() == nil {
 			out.Line("All work of %s is approved.", r.Mission)
 		}
+		showRequests(out, r.Requests, false)
 		out.Next(r.Next)
 	})
 }

@@ -32,6 +32,10 @@ func showOrigin(out *screen.Screen, o *merge.Origin) {
 	if o.ResolvedBy != "" {
 		resolution = "a conflict, by " + string(o.ResolvedBy) + ", without review"
 	}
+	followUp := ""
+	if o.FollowUp {
+		followUp = "pushed to the pull request by " + o.FollowUpBy
+	}
 	sharing := ""
 	if o.Shared {
 		sharing = "with other work packages"
@@ -41,7 +45,7 @@ func showOrigin(out *screen.Screen, o *merge.Origin) {
 		rule = "automatically, by " + o.MergedByRule
 	}
 	showFields(out, "mission", o.MissionName+" ("+o.Mission+")", "commit", o.Commit.Short()+" "+o.Subject, "author", o.Author,
-		"agent", text.List(o.Agents), "approved", approval, "shared", sharing, "merged", rule, "resolved", resolution, "landed", git.OID(o.LandedCommit).Short())
+		"agent", text.List(o.Agents), "approved", approval, "request", o.PullRequest, "follow-up", followUp, "shared", sharing, "merged", rule, "resolved", resolution, "landed", git.OID(o.LandedCommit).Short())
 	for _, r := range o.Requirements {
 		showFields(out, r.ID, text.Line(r.Text)+" ")
 	}

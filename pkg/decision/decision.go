@@ -11,27 +11,56 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
-type (
-	// Status is where a decision stands.
-	Status = questions.Status
-	// Question is what is asked. Its flow, its step or slot and its key identify it within a mission.
-	Question = questions.Question
-	// Closure is how a question was settled, or set aside.
-	Closure = questions.Closure
-	// Decision is a question, and what became of it.
-	Decision = questions.Decision
-)
+// Status is where a decision stands.
+type Status string
 
 // An open decision may become any of the others, and a deferred one may be resolved.
 const (
-	Open     = questions.Open
-	Resolved = questions.Resolved
-	Deferred = questions.Deferred
-	Canceled = questions.Canceled
+	Open     = Status(questions.Open)
+	Resolved = Status(questions.Resolved)
+	Deferred = Status(questions.Deferred)
+	Canceled = Status(questions.Canceled)
 )
 
+// Question is what is asked. Its flow, its step or slot and its key identify it within a mission.
+type Question questions.Question
+
+// Closure is how a question was settled, or set aside.
+type Closure questions.Closure
+
+// Decision is a question, and what became of it.
+type Decision struct {
+	ID     string `json:"decision_id"`
+	Status Status `json:"status" jsonschema:"open, resolved, deferred or canceled"`
+	Question
+	OpenedAt string `json:"created_at"`
+	Closure
+	ClosedAt string `json:"resolved_at"`
+}
+
 // Of returns a mission's decisions, oldest first.
-func Of(m *store.Mission) ([]*Decision, error) { return questions.Of(m) }
+func Of(m *store.Mission) ([]*Decision, error) {
+	read, err := questions.Of(m)
+	var all []*Decision
+	for _, d := range read {
+		all = append(all, &Decision{
+			ID:       d.ID,
+			Status:   Status(d.Status),
+			Question: Question(d.Question),
+			OpenedAt: d.OpenedAt,
+			Closure:  Closure(d.Closure),
+			ClosedAt: d.ClosedAt,
+		})
+	}
+	return all, err
+}
+
+func find(all []*Decision, id string) *Decision {
+	if i := slices.IndexFunc(all, func(d *Decision) bool { return d.ID == id }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
 
 // FirstOpen returns the oldest of the decisions that is still open, or nil.
 func FirstOpen(all []*Decision) *Decision {

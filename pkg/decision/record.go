@@ -59,7 +59,7 @@ func Ask(s *store.Store, req AskRequest) (*Recorded, error) {
 		switch {
 		case i < 0:
 			d := &Decision{ID: ident.New(s.Now()), Status: Open, Question: req.Question, OpenedAt: status.Stamp(s.Now())}
-			return d, status.NewRecord(questions.OpenedRecord, questions.Opening{ID: d.ID, Question: d.Question}), nil
+			return d, status.NewRecord(questions.OpenedRecord, questions.Opening{ID: d.ID, Question: questions.Question(d.Question)}), nil
 		case all[i].Status != Open:
 			return nil, nil, fault.New(fault.DecisionAlreadyClosed, "%s was asked as %s, and is %s; a new question needs a key of its own", req.Key, all[i].ID, all[i].Status).
 				Try(tx.Command("decision", "list"))
@@ -74,18 +74,18 @@ func Close(s *store.Store, req CloseRequest) (*Recorded, error) {
 		return nil, fault.New(fault.Usage, "resolving a decision needs an answer").Try("git kitty help decision resolve")
 	}
 	return record(s, req.Subject, req.DryRun, func(tx *store.Tx, all []*Decision) (*Decision, *status.Event, error) {
-		switch d := questions.Find(all, strings.ToUpper(strings.TrimSpace(req.ID))); {
+		switch d := find(all, strings.ToUpper(strings.TrimSpace(req.ID))); {
 		case d == nil:
 			return nil, nil, fault.New(fault.DecisionNotFound, "%s has no decision %q", tx.Slug, req.ID).Try(tx.Command("decision", "list"))
 		case d.Status == req.Outcome && d.Answer == req.Answer && (d.Rationale == req.Rationale || req.Rationale == ""):
 			return d, nil, nil
-		case !questions.LeadsTo(d.Status, req.Outcome):
+		case !questions.LeadsTo(questions.Status(d.Status), questions.Status(req.Outcome)):
 			return nil, nil, fault.New(fault.DecisionConflict, "%s is %s already, and cannot be changed; to think again, open a new decision", d.ID, d.Status).
 				Try(tx.Command("decision", "list"))
 		default:
 			d.Status, d.Closure, d.ClosedAt = req.Outcome, req.Closure, status.Stamp(s.Now())
 			d.By = cmp.Or(d.By, string(tx.Actor))
-			return d, status.NewRecord(questions.ClosedRecord, questions.Closing{ID: d.ID, Outcome: d.Status, Closure: d.Closure}), nil
+			return d, status.NewRecord(questions.ClosedRecord, questions.Closing{ID: d.ID, Outcome: questions.Status(d.Status), Closure: questions.Closure(d.Closure)}), nil
 		}
 	})
 }

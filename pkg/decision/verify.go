@@ -8,7 +8,6 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -39,7 +38,7 @@ func Markers(m *store.Mission, all []*Decision, names ...string) ([]Marker, erro
 		}
 		for i, line := range strings.Split(string(text.Normalize(data)), "\n") {
 			for _, match := range markerLine.FindAllStringSubmatch(line, -1) {
-				markers = append(markers, Marker{name, i + 1, match[1], questions.Find(all, match[1])})
+				markers = append(markers, Marker{name, i + 1, match[1], find(all, match[1])})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/changeset"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -18,7 +19,11 @@ import (
 // mendLog moves the damaged and the edited lines of the tracked log aside, and
 // puts back the events that the ref has.
 func (d *doctor) mendLog(m *store.Mission) error {
-	_, err := d.s.Update(m, "", func(tx *store.Tx) error {
+	m, err := documents.Open(m)
+	if err != nil {
+		return err
+	}
+	_, err = d.s.Update(m, "", func(tx *store.Tx) error {
 		if len(tx.Damage) == 0 { // the repair of another line has mended them all
 			return nil
 		}
@@ -27,9 +32,10 @@ func (d *doctor) mendLog(m *store.Mission) error {
 			return err
 		}
 		defer release()
-		checkout := d.s.Checkout(tx.Plan.Target)
+		home, _ := tx.Home()
+		checkout := d.s.Checkout(home)
 		if checkout == nil {
-			return workspace.NotCheckedOut(d.s, tx.Plan.Target, "its log is mended there")
+			return workspace.NotCheckedOut(d.s, home, "its log is mended there")
 		}
 		events, err := tx.Events()
 		if err != nil {
@@ -70,7 +76,8 @@ func (d *doctor) rewriteLog(tx *store.Tx, checkout *git.Worktree, events []*stat
 
 // commitMendedLog commits that one file, if the damage was committed.
 func (d *doctor) commitMendedLog(tx *store.Tx, checkout *git.Worktree, events []*status.Event) error {
-	committed, err := d.s.Repo.ReadFile(tx.Tip, logPath(tx))
+	_, tip := tx.Home()
+	committed, err := d.s.Repo.ReadFile(tip, logPath(tx))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -88,7 +91,7 @@ func accept(ctx context.Context, s *store.Store, m *store.Mission, kind *playboo
 	case !a.Ready:
 		a.Next = cmp.Or(a.Problems[0].Hint, m.Command("status"))
 	case m.Open():
-		a.Next = m.Command("merge")
+		a.Next = spell.Command(m, agenda.Action{Kind: agenda.Land}, actor.Actor{})
 	}
 	return a, nil
 }
@@ -114,7 +117,7 @@ func (a *Acceptance) checkWork(ctx context.Context, s *store.Store, m *store.Mis
 	if len(a.Problems) > 0 || !m.Open() {
 		return
 	}
-	forecast, err := merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: m.Slug}, DryRun: true})
+	forecast, err := merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: m.Slug}, DryRun: true, PR: m.ViaRequests()})
 	if a.add(err); err == nil {
 		a.Problems = append(a.Problems, forecast.NotReady...)
 		for _, c := range forecast.Conflicts {

@@ -38,7 +38,7 @@ func find(s *store.Store, sel binding.Selector) (*store.Mission, *playbook.Type,
 	if err != nil {
 		return nil, nil, err
 	}
-	kind, err := playbook.Load(m.Root(), m.Plan.Type)
+	kind, err := playbook.Load(m.RulesRoot(), m.Plan.Type)
 	return m, kind, err
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -179,7 +180,7 @@ func (d *Directions) conclude(m *store.Mission, agent status.Actor) error {
 	if err != nil {
 		return err
 	}
-	if now.Finished() {
+	if now.Finished() && now.Facts.Requests.Documents != agenda.Due {
 		d.State, d.Reason, d.Origin.Next = finished, new("every step is finished"), ""
 		if written, _ := m.Folder.Read(plan.RetrospectiveFile); written == nil && !m.Plan.Task { // this is only a suggestion
 			d.Origin.Next = m.Command("retrospect", "create")
@@ -194,7 +195,11 @@ func (d *Directions) conclude(m *store.Mission, agent status.Actor) error {
 	case !isWorkable:
 		d.Origin.Next = m.Command("merge") // which says what is wrong
 		return nil
-	case next.Kind == agenda.Land:
+	case next.Kind == agenda.AwaitRequests, next.Kind == agenda.AwaitPull, next.Kind == agenda.ShowBoard && now.Facts.Requests.InUse:
+		d.Reason = new("every step is finished, and the work waits for its pull requests to be merged")
+	case next.Kind == agenda.Resubmit:
+		d.Reason = new("every step is finished, but a pull request was closed")
+	case next.Kind == agenda.Land, next.Kind == agenda.Submit, next.Kind == agenda.BuildBranch:
 		who.Named = false // anybody may land it
 	case next.Kind == agenda.ResumeMerge:
 		d.Reason = new("every step is finished, and a merge has stopped")
@@ -212,6 +217,9 @@ func (d *Directions) wait(m *store.Mission) error {
 		return err
 	}
 	d.Origin.Next = m.Command("status")
+	if next := now.Next(actor.Actor{}, nil); next.Kind == agenda.Submit {
+		d.Origin.Next = spell.Command(m, next, actor.Actor{})
+	}
 	var waiting []string
 	for _, wp := range m.Plan.Order() {
 		switch state := m.Of(wp).State; {

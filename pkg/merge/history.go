@@ -10,7 +10,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
 // laneHistory is the commits behind an approved change. A merge commit brings all
@@ -31,7 +30,7 @@ func (g *merger) historyOf(it *item) (*laneHistory, error) {
 	if err != nil {
 		return nil, err
 	}
-	broughtIn, err := everBroughtIn(g.m, it.wp)
+	broughtIn, err := lanes.EverBroughtIn(g.m, it.wp)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +39,7 @@ func (g *merger) historyOf(it *item) (*laneHistory, error) {
 		if len(commit.Parents) != 1 {
 			continue
 		}
-		isOutdatedInput, err := anyHas(repo, broughtIn, commit.ID)
+		isOutdatedInput, err := history.AnyHas(repo, broughtIn, commit.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -95,36 +94,7 @@ func (g *merger) isSiblings(it *item, commit *git.Commit) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return anyHas(g.s.Repo, siblings, commit.ID)
-}
-
-func anyHas(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {
-	for _, tip := range tips {
-		has, err := repo.Contains(tip, commit)
-		if err != nil || has {
-			return has, err
-		}
-	}
-	return false, nil
-}
-
-// everBroughtIn returns each version of other work that has been merged into a work package's lane.
-func everBroughtIn(m *store.Mission, wp *plan.WP) ([]git.OID, error) {
-	if start := m.Of(wp).Start; start == nil || len(start.Inputs) == 0 {
-		return nil, nil
-	}
-	events, err := m.Events()
-	var versions []git.OID
-	for _, e := range events {
-		if e.WP != wp.ID || e.Git == nil {
-			continue
-		}
-		for _, in := range e.Git.Inputs {
-			versions = append(versions, git.OID(in.Commit))
-		}
-	}
-	slices.Sort(versions)
-	return slices.Compact(versions), err
+	return history.AnyHas(g.s.Repo, siblings, commit.ID)
 }
 
 // siblingTips returns the commits of every mission's lanes, and those that this

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -32,6 +33,8 @@ type merger struct {
 	since string
 	// resumed is set for merge --resume.
 	resumed bool
+	// omitsLog is set for a pull request beside the mission's first. Two that both had the log would conflict on a forge.
+	omitsLog bool
 	// chosen is what Select gave for the attempt that is under way.
 	chosen []*item
 }
@@ -59,6 +62,9 @@ type options struct {
 func (g *merger) configure(req Request) (options, error) {
 	if err := g.readPolicy(); err != nil {
 		return options{}, err
+	}
+	if g.m.ViaRequests() && !req.PR && req.Strategy != previewing {
+		return options{}, spell.SubmitRequired(g.m)
 	}
 	o := req.options()
 	o.Strategy = cmp.Or(o.Strategy, g.policy.Merge.Strategy)

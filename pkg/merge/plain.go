@@ -78,6 +78,7 @@ func begin(s *store.Store, req Request, j *journal) (g *merger, err error) {
 	if j != nil && j.MissionID != g.m.ID && req.Resume {
 		return nil, j.inProgress()
 	}
+	req.PR = req.PR || (req.Resume && j.PR)
 	if g.options, err = g.configure(req); err != nil {
 		return nil, err
 	}

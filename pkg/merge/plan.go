@@ -30,6 +30,9 @@ func (g *merger) addPlan() error {
 	case g.PR && g.head != g.m.Tip:
 		err = g.planFromTarget(edits)
 	}
+	if g.omitsLog {
+		delete(edits, path.Join(dir, plan.LogFile))
+	}
 	if err != nil || len(edits) == 0 {
 		return err
 	}

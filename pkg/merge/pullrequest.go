@@ -10,7 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
-	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -18,7 +18,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // pullRequest builds a branch on the upstream's tip with this mission's plan,
@@ -29,7 +28,9 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 	if err != nil {
 		return err
 	}
-	r.Branch = places.PullRequestBranches + text.RefPart(g.m.Slug) + "-to-" + g.m.Plan.Target
+	situation.WarnOfOtherRules(g.m, u)
+	r.Branch = g.requestBranch(items)
+	g.omitsLog = r.Branch != landed.WholeBranch(g.m)
 	if w := g.s.Checkout(r.Branch); w != nil {
 		return fault.New(fault.WorkspaceUnusable, "%s is checked out in %s, and so cannot be built again", r.Branch, w.Path).
 			Try(text.Command("git", "-C", w.Path, "switch", "--detach"))
@@ -58,7 +59,7 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 		r.noteApproval(code, g.m.Board.Of(code))
 	}
 	g.reportResolutions(r)
-	r.Title, r.Description = text.Line(g.m.Plan.Name), g.describe(codes)
+	r.Title, r.Description = text.Line(g.m.Plan.Name), g.describe(codes, r.Branch)
 	if r.DescriptionFile, err = g.s.WriteDerived(g.m.Slug, "pull-request.md", []byte(r.Description)); err != nil {
 		return err
 	}
@@ -66,12 +67,7 @@ func (g *merger) pullRequest(ctx context.Context, items []*item, r *Result) erro
 		r.Next = g.command(options{Strategy: g.Strategy, Only: g.Only, PR: true, Push: true})
 		return err
 	}
-	// An earlier build is replaced, but not commits that somebody added to it.
-	update := git.Update{Ref: git.BranchRef(r.Branch), Commit: r.Commit}
-	if pushed, _ := g.s.Repo.Ref("refs/remotes/" + u.Remote + "/" + r.Branch); g.builtByUs(pushed) { // unknown is not replaced
-		update.Replaces = pushed
-	}
-	return g.push(r, u.Remote, update, r.Branch, text.Command("git", "push", u.Remote, r.Branch))
+	return g.pushBranch(r)
 }
 
 // landedOnlyHere returns, for a pull request, the approved work that is in the
@@ -108,11 +104,6 @@ func (g *merger) landedOnlyHere(m *store.Mission, found []reconcile.Landing) (ma
 	return only, nil
 }
 
-func (g *merger) builtByUs(tip git.OID) bool {
-	c, err := g.s.Repo.Commit(tip)
-	return err == nil && c.Trailer(workspace.MissionIDTrailer) == g.m.ID
-}
-
 // builtAlready returns the branch's tip if it holds this very pull request.
 func (g *merger) builtAlready(branch string, pr reconcile.PullRequest) (git.OID, error) {
 	built := record.PullRequestBuilt.In(g.m)
@@ -120,7 +111,8 @@ func (g *merger) builtAlready(branch string, pr reconcile.PullRequest) (git.OID,
 		return "", nil
 	}
 	last := built[len(built)-1].Value
-	if git.OID(last.Onto) != pr.Onto || last.Strategy != pr.Strategy || !maps.Equal(last.Approved, pr.Approved) {
+	isSameWork := git.OID(last.Onto) == pr.Onto && last.Strategy == pr.Strategy && maps.Equal(last.Approved, pr.Approved)
+	if !isSameWork || last.Passed != g.policy.Merge.TestCommand {
 		return "", nil
 	}
 	tip, err := g.s.Repo.Branch(branch)
@@ -143,6 +135,10 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 		return "", err
 	}
 	g.reportTests(r, tests)
+	passed := ""
+	if result.hasCode {
+		passed = g.policy.Merge.TestCommand
+	}
 	r.noteAutomatic(items)
 	// The record names the code alone, since the plan and the log may go on changing.
 	pr.Commit = g.head
@@ -181,10 +177,13 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 		recordAutomatic(tx, items)
 		tx.Add(record.PullRequestBuilt.New(record.PullRequest{
 			Onto: string(pr.Onto), Strategy: pr.Strategy, Base: string(pr.Base), Commit: string(pr.Commit),
-			Approved: pr.Approved, Paths: pr.Paths, Digest: pr.Digest,
+			Approved: pr.Approved, Paths: pr.Paths, Digest: pr.Digest, Branch: branch, Passed: passed,
 		}))
-		if tip, err = commitLog(tx, g.head, "Record the reviews of "+text.Line(g.m.Plan.Name)); err != nil {
-			return err
+		tip = g.head
+		if !g.omitsLog {
+			if tip, err = commitLog(tx, g.head, "Record the reviews of "+text.Line(g.m.Plan.Name)); err != nil {
+				return err
+			}
 		}
 		return g.s.Repo.SwapRef(git.BranchRef(branch), old, tip)
 	})
@@ -193,7 +192,7 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 }
 
 // describe writes the pull request's description, in Markdown.
-func (g *merger) describe(codes []status.Code) string {
+func (g *merger) describe(codes []status.Code, branch string) string {
 	var b strings.Builder
 	data, _ := g.m.Folder.Read(plan.MetaFile) // the purpose is optional
 	if meta, err := plan.ParseMeta(plan.MetaFile, g.m.Slug, data); err == nil {
@@ -221,10 +220,10 @@ func (g *merger) describe(codes []status.Code) string {
 		fmt.Fprintf(&b, "| %s %s | %s | %s | %s | %s |\n", code, text.Markdown(wp.Title), text.Markdown(text.List(wp.Requirements)),
 			text.Markdown(text.List(st.Authors)), by, git.OID(approval.Commit).Short())
 	}
-	if line := g.policy.Merge.TestCommand; line != "" {
-		fmt.Fprintf(&b, "\nThe merged result passed: %s\n", text.Markdown(line))
+	if builds := g.buildsOf(branch); len(builds) > 0 && builds[0].Passed != "" {
+		fmt.Fprintf(&b, "\nThe merged result passed: %s\n", text.Markdown(builds[0].Passed))
 	}
-	fmt.Fprintf(&b, "\nThe spec, the plan and the log of the mission %s are in %s. Any way of merging will do: after a pull, git kitty marks the work done.\n",
+	fmt.Fprintf(&b, "\nThe spec and the plan of the mission %s are in %s. Any way of merging will do: after a pull, git kitty marks the work done.\n",
 		text.Markdown(g.m.Plan.Name), text.Markdown(plan.Dir(g.m.Slug)))
 	return b.String()
 }

@@ -75,6 +75,10 @@ func newRevert(s *store.Store, req RevertRequest, asMerge Request) (g *merger, e
 	if g.m, err = req.FindMission(s); err != nil {
 		return nil, err
 	}
+	if g.m.ViaRequests() {
+		return nil, fault.New(fault.SubmitRequired, "merge.via is pr, so work leaves %s by a pull request too: use the forge's Revert, and once that is merged the board offers the work again", g.m.Plan.Target).
+			Try(g.m.Command("status"))
+	}
 	if g.options, err = g.configure(asMerge); err != nil {
 		return nil, err
 	}

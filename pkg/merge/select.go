@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/guard"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -116,7 +117,11 @@ func (g *merger) chooseApproved(m *store.Mission) ([]*item, []fault.Problem, err
 			return nil, nil, err
 		}
 	}
+	if !g.PR && len(c.items) > 0 && m.ViaRequests() { // --all has come past configure
+		return c.items, []fault.Problem{fault.AsProblem(spell.SubmitRequired(m))}, nil
+	}
 	if !g.PR && len(c.items) > 0 {
+		c.noteOpenRequests()
 		if err := c.checkUpstream(); err != nil {
 			return nil, nil, err
 		}
@@ -290,6 +295,20 @@ func (c *chooser) checkNeeds(it *item) {
 		case !c.landed[dep] && !chosen && !reported && !c.keepsGoing:
 			c.refuse(fault.New(fault.MissionNotReady, "%s cannot land without %s, which has not landed and is not chosen", it.wp.Code, dep.Code).
 				Try(c.m.Command("merge", "--wp", string(dep.Code), "--wp", string(it.wp.Code))), it.wp)
+		}
+	}
+}
+
+// noteOpenRequests warns of work that is about to land here although it is on its way by a pull request.
+func (c *chooser) noteOpenRequests() {
+	all := requests.Of(c.m)
+	for _, it := range c.items {
+		name := landed.BuiltBranch(c.m, it.wp)
+		if r := all.For(it.wp); r.IsOpen() {
+			name = r.Name()
+		}
+		if name != "" && !c.landed[it.wp] {
+			c.s.Note(fault.Warn(fault.RequestOpen, "%s is also on %s; if that pull request is still open, close it", it.wp.Code, name))
 		}
 	}
 }

@@ -34,6 +34,9 @@ var (
 	previewSite = siteKind{folder: "preview", journal: places.PreviewJournal}
 )
 
+// testsMany reports whether tests go on at the site after a run has failed.
+func (k siteKind) testsMany() bool { return k == queueSite || k == submitSite }
+
 func (k siteKind) path(s *store.Store) string {
 	return filepath.Join(s.Root, project.WorktreesDir, k.folder)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -94,45 +95,17 @@ func (g *merger) squash(it *item, own []*git.Commit, tree git.OID) (git.OID, err
 	return g.s.Repo.CommitTree(tree, g.message(it, body, others...), author, g.head)
 }
 
-// replay makes one commit for each of the work's own. The merged tree has
-// settled every conflict already, so a commit that meets one takes that file
-// from there, and the last commit has exactly that tree.
+// replay makes one commit for each of the work's own.
 func (g *merger) replay(it *item, h *laneHistory, final git.OID) (git.OID, error) {
-	repo, own := g.s.Repo, h.own
-	tree, err := repo.Tree(g.head)
-	if err != nil {
-		return "", err
+	head, err := merging.Replay{
+		Commits:        h.own,
+		Onto:           g.head,
+		Final:          final,
+		OnlyFinalPaths: h.borrows,
+		Message:        func(c *git.Commit) string { return g.message(it, c.Message) },
+	}.Run(g.s.Repo)
+	if err != nil || head != "" {
+		return head, err
 	}
-	landing, err := repo.Diff(g.head, final)
-	if err != nil {
-		return "", err
-	}
-	var kept []*git.Commit
-	var trees []git.OID
-	for _, c := range own {
-		merged, err := repo.Merge(c.Parents[0], tree, c.ID)
-		if err == nil {
-			merged.Tree, err = repo.Take(merged.Tree, final, merged.Conflicts)
-		}
-		if err == nil && h.borrows {
-			merged.Tree, err = repo.Take(tree, merged.Tree, git.Paths(landing))
-		}
-		if err != nil {
-			return "", err
-		}
-		if merged.Tree != tree {
-			tree, kept, trees = merged.Tree, append(kept, c), append(trees, merged.Tree)
-		}
-	}
-	if len(kept) == 0 {
-		return g.squash(it, own, final)
-	}
-	trees[len(trees)-1] = final
-	head := g.head
-	for i, c := range kept {
-		if head, err = repo.CommitTree(trees[i], g.message(it, c.Message), c.Author, head); err != nil {
-			return "", err
-		}
-	}
-	return head, nil
+	return g.squash(it, h.own, final)
 }

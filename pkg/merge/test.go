@@ -86,7 +86,7 @@ func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (ver
 func (g *merger) runOnce(ctx context.Context, commit git.OID, line string) (verdict, error) {
 	err := g.prepare(ctx, commit)
 	// In a batch, the work that breaks the set-up has to be found like any other.
-	if fault.Is(err, fault.SetupFailed) && g.j.kind == queueSite {
+	if fault.Is(err, fault.SetupFailed) && g.j.kind.testsMany() {
 		failure := fault.From(err)
 		return verdict{Failure: failure.Message, Output: failure.Output, OutputFile: failure.OutputFile}, nil
 	}
@@ -98,7 +98,7 @@ func (g *merger) runOnce(ctx context.Context, commit git.OID, line string) (verd
 	}
 	g.s.Progress("running " + line)
 	command := shell.Command{Line: line, Dir: g.j.worktree.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
-	if g.j.kind == queueSite {
+	if g.j.kind.testsMany() {
 		command.OutputFile = g.s.OutputFile(g.m.ID, "merge-tests-running")
 	}
 	outcome, err := command.Run(ctx)
@@ -116,7 +116,7 @@ func (g *merger) runOnce(ctx context.Context, commit git.OID, line string) (verd
 
 // keepOutput moves the output of one of the queue's runs to where the next will not write over it.
 func (g *merger) keepOutput(v verdict, tree git.OID) (file string, _ error) {
-	if g.j.kind != queueSite {
+	if !g.j.kind.testsMany() {
 		return v.OutputFile, nil
 	}
 	file = g.testOutput()

@@ -48,6 +48,10 @@ type Origin struct {
 	// line that was written then, so for such a line the approval is left empty.
 	ResolvedBy   status.Actor `json:"resolved_by"`
 	LandedCommit string       `json:"landed_commit"`
+	// FollowUp is set for code that FollowUpBy pushed to the work's pull request. The approval is left empty unless it covers that.
+	FollowUp    bool   `json:"follow_up"`
+	FollowUpBy  string `json:"follow_up_by"`
+	PullRequest string `json:"pull_request_url"`
 	// Shared is set if the work package shared the file, and MergedByRule if a rule put its part together with others'.
 	Shared       bool   `json:"shared"`
 	MergedByRule string `json:"merged_by_rule" jsonschema:"structure, union or command"`
@@ -112,6 +116,11 @@ func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin
 	if i := slices.IndexFunc(order, func(wp *plan.WP) bool { return made(s, m, wp, commit) }); wp == nil && i >= 0 {
 		wp = order[i]
 	}
+	for _, candidate := range order {
+		if wp == nil && o.followUpOf(m, candidate, commit) != nil {
+			wp = candidate
+		}
+	}
 	for _, candidate := range slices.Backward(order) {
 		l := m.Of(candidate).Landing
 		if wp == nil && l != nil && l.Commit == string(commit.ID) && m.Plan.Scope(candidate, m.Board, nil).Allows(o.Path) {
@@ -123,7 +132,10 @@ func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin
 	}
 	st := m.Of(wp)
 	o.Mission, o.MissionName, o.WP, o.Title, o.State, o.Agents = m.Slug, m.Plan.Name, wp.Code, wp.Title, st.State, st.Authors
-	o.credit(m, wp, commit)
+	isCovered := o.noteRequest(m, wp, commit)
+	if isCovered {
+		o.credit(m, wp, commit)
+	}
 	o.Shared = m.Plan.Scope(wp, m.Board, nil).Shares(o.Path)
 	o.MergedByRule = ruleThatMerged(m, wp, o.Path)
 	o.LandedCommit = cmp.Or(st.Landing, &status.Revision{}).Commit
@@ -159,7 +171,12 @@ func (o *Origin) wasApproved(repo *git.Repo, blamed *git.Commit, approval *statu
 	}
 	before, _ := repo.ReadFile(base, o.Path)
 	after, _ := repo.ReadFile(approved, o.Path)
-	now, _ := files.Read(filepath.Join(repo.Workdir, o.Path))
+	return o.isAddedBy(repo, before, after)
+}
+
+// isAddedBy reports whether the line, as the worktree has it, is one that a change to its file adds.
+func (o *Origin) isAddedBy(repo *git.Repo, before, after []byte) bool {
+	now, _ := files.Read(filepath.Join(repo.Workdir, o.Path)) // blame has read it
 	lines := strings.Split(string(now), "\n")
 	return o.Line <= len(lines) && slices.Contains(sides.Added(string(before), string(after)), strings.TrimSpace(lines[o.Line-1]))
 }

@@ -43,6 +43,7 @@ const configGuide = `
 #   stale_minutes: 10
 # merge:
 #   strategy: merge         # merge, squash or rebase
+#   via: local            # pr for a target that takes only pull requests
 #   test_command: ""        # must pass on the merged result before it lands
 # sync:
 #   remote: origin

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 )
 
 // Config returns the config in the main checkout.
@@ -17,11 +18,24 @@ func (p *Project) Config() (Config, error) { return p.Policy("") }
 // can loosen its own rules. Until there is one, the checkout's stands in.
 func (p *Project) Policy(target string) (Config, error) {
 	root := p.configRoot(target)
-	config, err := p.policyIn(root, target)
+	parsed, err := p.policyIn(root, target)
+	config := parsed.config
+	p.Note(parsed.warnings...)
 	if err != nil {
 		return config, fault.From(err).Try(EditCommand(filepath.Join(root, ConfigFile)))
 	}
 	return config, nil
+}
+
+// RequestsGoTo returns the remote's branch on which a target takes pull requests, if merge.via says that it takes
+// nothing else. It is silent about the config, whose faults are for the commands that apply it to report.
+func (p *Project) RequestsGoTo(target string) (u git.Upstream, isOnlyWay bool, _ error) {
+	parsed, err := p.policyIn(p.configRoot(target), target)
+	if err != nil || parsed.config.Extra.Merge.Via != settings.ViaRequest {
+		return u, false, nil //nolint:nilerr // as above
+	}
+	u, err = p.UpstreamOf(target, parsed.config)
+	return u, true, err
 }
 
 // policySource is all that a policy is read from.
@@ -40,24 +54,26 @@ func (s policySource) equal(other policySource) bool {
 
 // parsedPolicy saves parsing the same source again.
 type parsedPolicy struct {
-	source policySource
-	config Config
+	source   policySource
+	config   Config
+	warnings []fault.Warning
 }
 
-func (p *Project) policyIn(root, target string) (Config, error) {
+func (p *Project) policyIn(root, target string) (parsedPolicy, error) {
 	source, err := p.readPolicySource(root, target)
 	if err != nil {
-		return Config{}, err
+		return parsedPolicy{}, err
 	}
 	known := p.policies[target]
 	if known.source.equal(source) {
-		return known.config, nil
+		return known, nil
 	}
-	config, err := p.parsePolicy(target, source)
+	parsed := parsedPolicy{source: source}
+	parsed.config, parsed.warnings, err = p.parsePolicy(target, source)
 	if err == nil {
-		p.policies[target] = parsedPolicy{source: source, config: config}
+		p.policies[target] = parsed
 	}
-	return config, err
+	return parsed, err
 }
 
 func (p *Project) configRoot(target string) string {
@@ -80,28 +96,26 @@ func (p *Project) readPolicySource(root, target string) (policySource, error) {
 	return policySource{file: file, onDisk: onDisk, tip: tip}, err
 }
 
-func (p *Project) parsePolicy(target string, source policySource) (Config, error) {
+func (p *Project) parsePolicy(target string, source policySource) (Config, []fault.Warning, error) {
 	file, onDisk := source.file, source.onDisk
 	committed, err := p.Repo.ReadFile(source.tip, ConfigFile)
 	if err != nil {
-		return Config{}, err
+		return Config{}, nil, err
 	}
 	local, warnings, localErr := ParseConfig(file, onDisk)
 	if committed == nil || bytes.Equal(committed, onDisk) {
-		p.Note(warnings...)
-		return local, localErr
+		return local, warnings, localErr
 	}
 	c, warnings, err := ParseConfig(target+":"+ConfigFile, committed)
-	p.Note(warnings...)
 	local.Agents, local.Project = c.Agents, c.Project // neither is policy
 	switch {
 	case err != nil, onDisk == nil:
 	case localErr != nil:
-		p.Note(fault.Warn(fault.ConfigDiffers, "%v; the config as committed on %s applies", localErr, target))
+		warnings = append(warnings, fault.Warn(fault.ConfigDiffers, "%v; the config as committed on %s applies", localErr, target))
 	case !reflect.DeepEqual(local, c):
-		p.Note(fault.Warn(fault.ConfigDiffers, "%s differs from the one committed on %s, which applies; commit it there to change the rules", file, target))
+		warnings = append(warnings, fault.Warn(fault.ConfigDiffers, "%s differs from the one committed on %s, which applies; commit it there to change the rules", file, target))
 	}
-	return c, err
+	return c, warnings, err
 }
 
 // ForgetPolicies does nothing.

@@ -154,10 +154,11 @@ const (
 	MergeFile   = places.MergeJournal
 )
 
-// IsOurs reports whether a worktree is a lane's or the merge's.
+// IsOurs reports whether a worktree is a lane's, a merge's, or that of a mission's documents.
 func IsOurs(w *git.Worktree) bool {
 	has := func(mark string) bool { return files.Exists(filepath.Join(w.GitDir, mark)) }
-	return !w.Main && (has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept))
+	_, hasDocuments := places.MissionOfDocuments(w.Branch)
+	return !w.Main && (hasDocuments || has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept))
 }
 
 // MergeWorktree returns the worktree in which a mission is being merged, or nil.

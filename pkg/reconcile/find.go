@@ -24,7 +24,7 @@ func Find(_ *store.Store, m *store.Mission) ([]Landing, error) {
 }
 
 func landings(m *store.Mission, verdicts landed.Verdicts) ([]Landing, error) {
-	if lastCodeHasLanded(m, verdicts) {
+	if lastCodeHasLanded(m, verdicts) || m.ViaRequests() {
 		if err := addPlanning(m, verdicts); err != nil {
 			return nil, err
 		}
@@ -52,7 +52,7 @@ func lastCodeHasLanded(m *store.Mission, verdicts landed.Verdicts) bool {
 }
 
 // addPlanning adds the approved planning work that is in the target. That is there
-// from the start, so it is closed together with the last code.
+// from the start, so it is closed together with the last code, unless it comes by a pull request.
 func addPlanning(m *store.Mission, verdicts landed.Verdicts) error {
 	for _, wp := range m.Plan.WPs {
 		if wp.Mode != plan.Planning || m.Of(wp).State != status.Approved {

@@ -14,6 +14,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -29,6 +30,8 @@ type Result struct {
 	Missions []*Exchange `json:"missions"`
 	// Complete is false if a mission or a lane had to be left out. The warnings say which.
 	Complete bool `json:"complete"`
+	// Requests is the pull requests that were read back.
+	Requests []Request `json:"pull_requests"`
 	fault.Notes
 }
 
@@ -52,37 +55,71 @@ type syncer struct {
 	agreed map[string]git.OID
 	// only is the id of the one mission to exchange, or "" for all.
 	only string
+	// typed is the remote that the user has named, if any.
+	typed string
+	// withRequests has the missions whose pull requests are to be read, by id, and requests what became of those.
+	withRequests map[string]store.Name
+	requests     []Request
+	// refreshed marks the targets that have been fetched.
+	refreshed map[string]bool
 	// leftOut is set once a mission or a lane could not be exchanged.
 	leftOut bool
 }
 
-// Sync exchanges state with a remote; "" is the config's. It leaves the target
-// branches to git pull and git push.
+// Sync exchanges state with a remote; "" is the config's. It also reads back what has become
+// of the pull requests that submit has made. It leaves the target branches to git pull and git push.
 func Sync(s *store.Store, remote string) (*Result, error) {
-	config, err := s.Config()
-	if err != nil {
-		return nil, err
-	}
+	y := newSyncer(s, remote)
 	// Our own push runs the pre-push hook, and that may be a sync.
-	if s.WithinExchange() {
+	if s.WithinExchange() || pulls.IsNested(s) {
 		s.Note(fault.Warn(fault.Busy, "this sync was started by a hook of an exchange that is under way, and leaves the work to that one"))
-		return &Result{Remote: cmp.Or(remote, config.Sync.Remote)}, nil
+		config, err := s.Config()
+		return &Result{Remote: cmp.Or(remote, config.Sync.Remote)}, err
 	}
-	y := &syncer{s: s, exchanges: map[string]*Exchange{}}
-	if y.remote, err = s.Connect(remote, config.Sync.Remote); err != nil {
+	if err := y.run(); err != nil {
 		return nil, err
+	}
+	hasRecorded, failure := y.readRequests()
+	if hasRecorded && !fault.Is(failure, fault.Interrupted) {
+		if err := y.run(); err != nil {
+			return nil, err
+		}
+	}
+	return y.result(), failure
+}
+
+// SyncMission exchanges one mission's log and branches with the config's remote, and asks no forge.
+func SyncMission(m *store.Mission) error {
+	y := newSyncer(m.Store(), "")
+	y.only = m.ID
+	return y.run()
+}
+
+func newSyncer(s *store.Store, remote string) *syncer {
+	return &syncer{s: s, typed: remote, exchanges: map[string]*Exchange{}, withRequests: map[string]store.Name{}, refreshed: map[string]bool{}}
+}
+
+func (y *syncer) run() error {
+	config, err := y.s.Config()
+	if err != nil {
+		return err
+	}
+	if y.remote, err = y.s.Connect(y.typed, config.Sync.Remote); err != nil {
+		return err
 	}
 	defer y.remote.Close()
-	if err := y.remote.Retry(y.round); err != nil {
-		return nil, err
-	}
-	r := &Result{Remote: y.remote.Name, Complete: !y.leftOut}
+	return y.remote.Retry(y.round)
+}
+
+func (y *syncer) result() *Result {
+	r := &Result{Remote: y.remote.Name, Complete: !y.leftOut, Requests: y.requests}
 	for _, id := range slices.Sorted(maps.Keys(y.exchanges)) {
-		if x := y.exchanges[id]; x.Received+x.Sent+len(x.Fetched)+len(x.Pushed)+len(x.Removed) > 0 {
+		x := y.exchanges[id]
+		if x.Received+x.Sent+len(x.Fetched)+len(x.Pushed)+len(x.Removed) > 0 {
 			r.Missions = append(r.Missions, x)
 		}
 	}
-	return r, nil
+	return r
 }
 
 func (y *syncer) round() error {
@@ -171,7 +208,10 @@ func (y *syncer) exchange(id string, ours, theirs git.OID) error {
 	if err != nil {
 		return err
 	}
-	m := joined.Mission
+	m, err := y.withFreshTarget(joined)
+	if err != nil {
+		return err
+	}
 	if y.exchanges[id] == nil {
 		y.exchanges[id] = &Exchange{Mission: m.Slug}
 	}
@@ -187,6 +227,12 @@ func (y *syncer) exchange(id string, ours, theirs git.OID) error {
 		for _, rival := range rivals {
 			y.s.Note(fault.Warn(rival.Code, "%s: %s", rival.Message, rival.Hint))
 		}
+	}
+	if err := y.exchangeDocuments(m, x); err != nil {
+		return err
+	}
+	if m, err = y.noteRequests(m); err != nil {
+		return err
 	}
 	return y.exchangeLanes(m, x)
 }

@@ -56,7 +56,7 @@ func Synthesize(s *store.Store, req SynthesizeRequest) (*Synthesized, error) {
 			lessons = append(lessons, cmp.Or(p.Action, p.Summary))
 		}
 	}
-	if r.Added, err = charter.AddLessons(m.Root(), lessons, r.DryRun); r.DryRun && len(r.Added) > 0 {
+	if r.Added, err = charter.AddLessons(m.RulesRoot(), lessons, r.DryRun); r.DryRun && len(r.Added) > 0 {
 		r.Next = m.Command(apply...)
 	} else if len(lessons) == 0 && len(r.Proposals) > 0 {
 		r.Next = m.Command(append(apply, "--proposal-id="+r.Proposals[0].ID)...)

@@ -17,6 +17,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -68,7 +69,9 @@ type Result struct {
 	// Unfinished lists the work that is not approved.
 	Unfinished []status.Code `json:"unfinished_wps"`
 	Merged     []status.Code `json:"merged_wps"`
-	Next       string        `json:"next_command"`
+	// Requests is what has gone up instead, under merge.via: pr.
+	Requests []submit.PullRequest `json:"pull_requests"`
+	Next     string               `json:"next_command"`
 	fault.Outcome
 	fault.Notes
 }
@@ -207,6 +210,13 @@ func (r *runner) conclude(ctx context.Context, s *store.Store, result *Result) e
 		result.Fail(fault.New(fault.Interrupted, "the run was interrupted, and its agents are stopped; run it again to carry on").Try(m.Command("status")))
 	case why != nil:
 		result.Fail(fault.New(fault.RunIncomplete, "%s is not finished; run it again to carry on:\n  %s", m.Slug, strings.Join(why, "\n  ")).Try(m.Command("status")))
+	case r.Merge && m.ViaRequests():
+		submitted, err := submit.Run(ctx, s, submit.Request{Selector: binding.Selector{Mission: m.Slug}, Agent: r.Agent})
+		if err != nil {
+			result.Fail(fault.From(err))
+		} else {
+			result.Requests, result.Next, result.Outcome = submitted.Requests, submitted.Next, submitted.Outcome
+		}
 	case r.Merge:
 		merged, err := merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: m.Slug}, Agent: r.Agent})
 		if err != nil {

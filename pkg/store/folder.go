@@ -22,7 +22,7 @@ import (
 type Folder struct {
 	// Path is the folder on disk, or for one in a commit, branch:path.
 	Path string
-	// OnTarget is set if this is the target branch's copy.
+	// OnTarget is set if this is the copy of the mission's Home.
 	OnTarget bool
 
 	repo *git.Repo

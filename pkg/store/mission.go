@@ -19,13 +19,16 @@ import (
 type Mission struct {
 	ID, Slug string
 	State
-	// Tip is the target branch's, or "" if there is no such branch.
+	// Tip is the target branch's, or "" if there is no such branch. See also ViaRequests.
 	Tip git.OID
 	// Folder is the copy of the mission's folder that counts.
 	Folder *Folder
 
-	store *Store
-	head  head
+	store       *Store
+	head        head
+	viaRequests bool
+	// documents is the tip of the mission's own branch, or "" if it has none.
+	documents git.OID
 	// copies are the tracked logs that were read beside the ref.
 	copies []logCopy
 	draft  draftInputs
@@ -188,15 +191,19 @@ func (m *Mission) Drift() ([]string, error) {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return now[name] == m.Plan.Sources[name] }), nil
 }
 
-// Committed returns the mission's folder as committed on the target branch, or nil.
+// Committed returns the mission's folder as committed on its Home, or nil.
 func (m *Mission) Committed() (*Folder, error) {
-	return m.store.committedFolder(m.Slug, m.Plan.Target, m.Tip)
+	branch, tip := m.Home()
+	return m.store.committedFolder(m.Slug, branch, tip)
 }
 
 // Dir returns where the mission's folder is on disk, or would be.
 func (m *Mission) Dir() string {
 	if m.Folder.tree == "" {
 		return m.Folder.Path
+	}
+	if m.HasOwnBranch() {
+		return FolderAt(m.store.DocumentsPath(m.Slug), m.Slug).Path
 	}
 	return cmp.Or(m.store.findFolder(m.Slug), FolderAt(m.store.Root, m.Slug).Path)
 }
@@ -208,6 +215,9 @@ func (m *Mission) Root() string { return filepath.Dir(filepath.Dir(m.Dir())) }
 func (m *Mission) Write(name string, data []byte) (string, error) {
 	if err := m.NeedFolder(); err != nil {
 		return "", err
+	}
+	if !isDir(m.Dir()) && m.ViaRequests() {
+		return "", fault.New(fault.TargetNotCheckedOut, "no worktree has the folder of %s; snapshot makes one", m.Slug).Try(m.Command("snapshot"))
 	}
 	if !isDir(m.Dir()) {
 		return "", fault.New(fault.TargetNotCheckedOut, "no checkout has the folder of %s", m.Slug).Try(text.Command("git", "-C", m.store.Root, "switch", m.Plan.Target))

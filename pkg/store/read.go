@@ -66,17 +66,14 @@ func (s *Store) Read(name Name) (*Mission, error) {
 }
 
 // follow makes a branch the mission's target.
-func (m *Mission) follow(target string) (err error) {
-	if m.Tip, err = m.store.Repo.Branch(target); err != nil {
+func (m *Mission) follow(target string) error {
+	if err := m.findTip(target); err != nil {
 		return err
 	}
 	if m.head.Task {
 		return m.followAsTask()
 	}
-	if m.Folder, err = m.store.folder(m.Slug, target, m.Tip); err != nil {
-		return err
-	}
-	return m.addCopy(target)
+	return m.findFolderOf(target)
 }
 
 // addCopy adds the log that is committed on a branch, if there is one.
@@ -85,6 +82,10 @@ func (m *Mission) addCopy(branch string) error {
 	if err != nil {
 		return err
 	}
+	return m.addCopyAt(branch, tip)
+}
+
+func (m *Mission) addCopyAt(branch string, tip git.OID) error {
 	folder, err := m.store.missionTree(m.Slug, tip)
 	if err != nil || !folder.IsTree() {
 		return err

@@ -15,7 +15,7 @@ import (
 // file, which changes no count and no state.
 func (s *Store) Stamp() (string, error) {
 	h := sha256.New()
-	for _, prefix := range []string{project.MissionRefs, "refs/heads/"} {
+	for _, prefix := range []string{project.MissionRefs, "refs/heads/", "refs/remotes/"} {
 		refs, err := s.Repo.Refs(prefix)
 		if err != nil {
 			return "", err

@@ -18,6 +18,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -129,6 +130,9 @@ func (s *Store) Names() ([]Name, error) {
 			seen[slug], names = true, append(names, Name{Slug: slug})
 		}
 	}
+	for _, slug := range s.movedFolders() {
+		add(slug, true)
+	}
 	for _, root := range s.Roots() {
 		entries, _ := os.ReadDir(filepath.Join(root, plan.SpecsDir)) // a checkout may have no missions
 		for _, e := range entries {
@@ -220,6 +224,9 @@ func All[T any](s *Store, visit func(*Store, Name, *Mission, error) T) ([]T, err
 func (s *Store) findFolder(slug string) string {
 	if !plan.ValidSlug(slug) {
 		return ""
+	}
+	if w := s.Checkout(places.DocumentsBranch(slug)); w != nil && isDir(FolderAt(w.Path, slug).Path) {
+		return FolderAt(w.Path, slug).Path
 	}
 	if dir := filepath.Join(s.Root, plan.Dir(slug)); isDir(dir) {
 		return dir

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
@@ -25,7 +26,7 @@ type Attention struct {
 	Mission string `json:"mission_slug"`
 	// WP is nil for what is about the whole mission.
 	WP      *status.Code `json:"wp_id"`
-	Reason  string       `json:"reason" jsonschema:"question, blocked, review, merge_stopped, returned, conflict, stale_claim, landing_lost, dependency_canceled, target_missing or approved"`
+	Reason  string       `json:"reason" jsonschema:"question, blocked, review, merge_stopped, returned, request_closed, conflict, stale_claim, landing_lost, dependency_canceled, target_missing, unsubmitted or approved"`
 	Command string       `json:"command"`
 	// Detail says more, for people.
 	Detail string `json:"detail"`
@@ -136,6 +137,10 @@ func (l *lookout) detail(need agenda.Need) string {
 		return l.conflictDetail(need, card)
 	case agenda.StaleClaim:
 		return fmt.Sprintf("%s has been silent for %.0f minutes", card.Agent, *card.Stale.IdleMinutes)
+	case agenda.ClosedRequest:
+		return PullRequestOf(l.m, need.WP).Name() + " was closed without a merge"
+	case agenda.Unsubmitted:
+		return unsubmittedDetail(need, card)
 	case agenda.Approved:
 		return "it has not landed"
 	case agenda.LandingLost:
@@ -144,7 +149,20 @@ func (l *lookout) detail(need agenda.Need) string {
 	return "it waits for work that was canceled"
 }
 
+func unsubmittedDetail(need agenda.Need, card Card) string {
+	switch {
+	case need.WP == nil:
+		return "its documents have changes that are on no pull request"
+	case card.PullRequest != nil && card.PullRequest.State == string(forge.Open):
+		return card.PullRequest.Name() + " is out of date"
+	}
+	return "it has no pull request yet"
+}
+
 func reviewDetail(card Card) string {
+	if card.PullRequest != nil && card.PullRequest.URL != nil {
+		return "it can also be reviewed on " + *card.PullRequest.URL
+	}
 	switch card.State {
 	case status.InReview:
 		return "in review with " + string(card.Reviewer)

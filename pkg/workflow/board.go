@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/conflicts"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
@@ -26,6 +27,8 @@ type Board struct {
 	Finished bool `json:"finished"`
 	// MergeStopped is set while a merge of the mission is under way or has stopped.
 	MergeStopped bool `json:"merge_in_progress"`
+	// Documents is the pull request of the mission's folder, if that has had one.
+	Documents *PullRequest `json:"documents_pull_request,omitempty"`
 	// Queue is the whole clone's. Among many boards, it stands once beside them.
 	Queue *Queue `json:"queue,omitempty"`
 	fault.Notes
@@ -119,18 +122,21 @@ func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []c
 		now.Policy.StaleAfter = staleAfter
 	}
 	b := &Board{MissionSummary: summarize(m), MergeStopped: now.Facts.MergeStopped, now: now}
-	b.Finished = m.Workable() == nil && now.Finished() && !b.MergeStopped
+	b.Finished = m.Workable() == nil && now.Finished() && !b.MergeStopped && now.Facts.Requests.Documents == agenda.NotDue
 	b.Note(m.Warnings()...)
 	if problem := m.Workable(); problem != nil {
 		b.Next = fault.From(problem).Hint
 	} else if next := now.Next(who, nil); next.Kind != agenda.ShowBoard {
 		b.Next = spell.Command(m, next, who)
 	}
+	submitted := requests.Of(m)
+	b.Documents = describeRequest(m, nil, submitted)
 	for _, wp := range m.Plan.WPs {
 		card, err := drawCard(m, now, wp)
 		if err != nil {
 			return nil, err
 		}
+		card.PullRequest = describeRequest(m, wp, submitted)
 		b.Cards = append(b.Cards, card)
 	}
 	b.markCautions(m, ahead)

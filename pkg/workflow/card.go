@@ -55,6 +55,9 @@ type Card struct {
 	// ResolvedBy is who resolved its conflicts as it landed, which its approval does not cover.
 	ResolvedBy status.Actor `json:"resolved_by"`
 
+	// PullRequest is its latest, if it has had one.
+	PullRequest *PullRequest `json:"pull_request,omitempty"`
+
 	// Conflicts are those that its commits will meet, with other open work or with the target.
 	Conflicts []Conflict `json:"conflicts"`
 	// ChangedNeeds is the dependencies that it has in an earlier version than the approved one.
@@ -123,7 +126,7 @@ func (c *Card) showReview(st *status.Standing) {
 
 func (c *Card) showLanding(st *status.Standing, v landing.Verdict) {
 	c.LandedUnapproved = st.LandedUnapproved()
-	c.ForcedDone = st.Landing.Forced && st.Landing.Commit == ""
+	c.ForcedDone = st.Landing.Forced && (st.Landing.Commit == "" || st.Landing.Note == string(landing.ByForce))
 	c.LandingLost = v.State == landing.Lost
 	c.LandingReverted = v.State == landing.Reverted
 	c.LandingDoubt = v.Doubt

@@ -66,6 +66,9 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	if err := cmp.Or(err, policyErr, s.Repo.CheckIdentity()); err != nil {
 		return nil, err
 	}
+	if wp.IsPlanning() && m.ViaRequests() && (ws.Worktree == nil || !m.HasOwnBranch()) {
+		return nil, refuse(fault.TargetNotCheckedOut, wp, "planning work is committed in the worktree of the mission's documents, which implement makes").Try(spell.On(m, wp, "implement"))
+	}
 	if ws.Worktree == nil && wp.IsPlanning() {
 		return nil, workspace.NotCheckedOut(s, m.Plan.Target, "planning work is committed there")
 	}
@@ -110,7 +113,7 @@ func nothingToCommit(s *store.Store, m *store.Mission, wp *plan.WP, ws *workspac
 		return cmp.Or(change, &workspace.Change{}).Tip, err
 	}
 	if wp.IsPlanning() {
-		if byHand, err := workspace.Unclaimed(s, m, wp, m.Tip); err != nil || len(byHand) > 0 {
+		if byHand, err := workspace.Unclaimed(s, m, wp, ws.Tip); err != nil || len(byHand) > 0 {
 			return "", err
 		}
 	}

@@ -61,7 +61,7 @@ func conflictPrompt(m *store.Mission, wp *plan.WP, who actor.Actor, paths []stri
 	}
 	brief.WP.Conflict = conflict
 	brief.WP.Finish = afterResolving(m.Of(wp), brief.WP.Identity)
-	return playbook.Builtin(m.Root(), m.Plan.Type).Prompt("conflict", brief)
+	return playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("conflict", brief)
 }
 
 // whoLacks says, of each path that one side of the merge does not have, which side that is.

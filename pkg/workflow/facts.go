@@ -43,6 +43,10 @@ func gather(m *store.Mission, q question, facts *moves.Facts) error {
 		return err
 	case q.To == status.Done && !q.Force:
 		return gatherLanding(m, q, facts)
+	case q.To == status.Done:
+		commit, hadRequest, err := landed.OnSomebodysWord(m, q.WP)
+		facts.Landing.Commit, facts.HadRequest = string(commit), hadRequest
+		return err
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
@@ -41,7 +42,10 @@ type Finalized struct {
 	Changes []plan.Change `json:"changes"`
 	// Commit is empty if there was nothing to commit.
 	Commit git.OID `json:"commit"`
-	Next   string  `json:"next_command"`
+	// Dir is the mission's folder, and Branch what that is committed on. Under merge.via: pr both are the mission's own.
+	Dir    string `json:"mission_dir"`
+	Branch string `json:"documents_branch"`
+	Next   string `json:"next_command"`
 	fault.Notes
 }
 
@@ -68,6 +72,11 @@ func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 	// What is wrong with the plan's files is about to be an error, so only the log is warned of.
 	for _, problem := range m.Damage {
 		s.Note(fault.Warn(problem.Code, "%s", problem.Message))
+	}
+	if !req.ValidateOnly {
+		if m, err = moveFolder(s, m); err != nil {
+			return nil, err
+		}
 	}
 	c, err := compile(s, m)
 	if err != nil {
@@ -100,8 +109,20 @@ func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 	s.Note(c.Warnings...)
 	s.Note(c.linkWarnings()...)
 	r.Width = c.Width
+	r.Dir = m.Dir()
+	r.Branch, _ = m.Home()
 	r.Target, r.Count, r.Lanes, r.Planning, r.Collapse, r.Changes = c.Target, len(c.WPs), c.Lanes(), c.PlanningWPs(), c.Collapse, c.Changes
 	return r, nil
+}
+
+// moveFolder takes the folder to a worktree of its own, where it belongs there. A first plan that would be refused stays where it is.
+func moveFolder(s *store.Store, m *store.Mission) (*store.Mission, error) {
+	if documents.Belong(m) && !m.HasOwnBranch() {
+		if err := cmp.Or(Validate(s, m), s.Repo.CheckIdentity()); err != nil {
+			return nil, err
+		}
+	}
+	return documents.Open(m)
 }
 
 // Validate reports what finalize would refuse.
@@ -172,12 +193,15 @@ func (c *compilation) store(s *store.Store, tx *store.Tx) (git.OID, error) {
 	return change.commitPlan()
 }
 
-// planCheckout returns the worktree that has the target checked out, with the mission's folder in it.
+// planCheckout returns the worktree that has the mission's home checked out, with its folder in it.
 func planCheckout(s *store.Store, m *store.Mission, target string) (*git.Worktree, error) {
 	if target == m.Plan.Target {
 		if err := m.NeedTarget(); err != nil {
 			return nil, err
 		}
+	}
+	if m.HasOwnBranch() {
+		target, _ = m.Home()
 	}
 	w := s.Checkout(target)
 	if w == nil || w.Rebasing {

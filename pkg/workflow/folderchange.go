@@ -19,7 +19,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// folderChange is one commit of a mission's files, with its log, where the target is checked out.
+// folderChange is one commit of a mission's files, with its log, where its home is checked out.
 type folderChange struct {
 	s        *store.Store
 	tx       *store.Tx

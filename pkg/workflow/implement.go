@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -123,7 +124,7 @@ func start(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP, w
 	}
 	defer release()
 	prepared := moves.Preparation{Holder: m.Of(wp).Agent}
-	ws, inputs, failure := workspace.Prepare(ctx, s, m, wp)
+	ws, inputs, failure := prepare(ctx, m, wp)
 	switch {
 	case fault.Is(failure, fault.MergeConflict): // the workspace is there, and its holder is to resolve it
 		again := m.Command("implement", string(wp.Code), "--agent", string(prepared.Holder))
@@ -141,4 +142,28 @@ func start(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP, w
 		return nil, nil, failure
 	}
 	return m, ws, err
+}
+
+func prepare(ctx context.Context, m *store.Mission, wp *plan.WP) (*workspace.Workspace, *status.Git, error) {
+	if wp.IsPlanning() && documents.Belong(m) {
+		opened, err := documents.Open(m)
+		if err != nil {
+			return nil, nil, err
+		}
+		return workspace.Prepare(ctx, m.Store(), opened, wp)
+	}
+	if m.ViaRequests() && m.Of(wp).Start == nil {
+		warnOfUnpushed(m)
+	}
+	return workspace.Prepare(ctx, m.Store(), m, wp)
+}
+
+// warnOfUnpushed is for work that begins on the remote's target, which lacks what was committed only here.
+func warnOfUnpushed(m *store.Mission) {
+	s := m.Store()
+	local, _ := s.Repo.Branch(m.Plan.Target) // it is only advice
+	isPushed, err := s.Repo.Contains(m.Tip, local)
+	if err == nil && local != "" && !isPushed {
+		s.Note(fault.Warn(fault.TargetNotSynchronized, "your %s has commits that the remote's lacks; under merge.via: pr work begins without them", m.Plan.Target))
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -17,8 +19,12 @@ import (
 
 // Brief returns what any prompt about a mission can use.
 func Brief(m *store.Mission) (*playbook.Brief, error) {
-	rules, err := playbook.Rules(m.Root())
-	brief := &playbook.Brief{Mission: m.Slug, Title: m.Plan.Name, Dir: folderOf(m), Target: m.Plan.Target, Rules: rules}
+	rules, err := playbook.Rules(m.RulesRoot())
+	if err != nil {
+		return nil, err
+	}
+	dir, err := documents.Readable(m)
+	brief := &playbook.Brief{Mission: m.Slug, Title: m.Plan.Name, Dir: dir, Target: m.Plan.Target, Rules: rules}
 	brief.BusyFiles = func() []string { return busyFiles(m) }
 	return brief, err
 }
@@ -52,8 +58,24 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 				brief.WP.Rejection.Note = plan.Body(feedback)
 			}
 		}
+		brief.WP.Rejection.Note += laterFeedback(m, wp)
 	}
 	return brief, nil
+}
+
+// laterFeedback returns what has been said on the work's pull request since it was sent back.
+func laterFeedback(m *store.Mission, wp *plan.WP) string {
+	r := requests.Of(m).For(wp)
+	if r == nil {
+		return ""
+	}
+	later := ""
+	for _, said := range r.Feedback {
+		if said.At > m.Of(wp).Rejection.At {
+			later += "\n\n" + said.Text
+		}
+	}
+	return later
 }
 
 // ImplementPrompt returns the instructions for whoever works on a work package.
@@ -69,7 +91,7 @@ func ImplementPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status
 		commit = "git kitty commit -m " + message + " " + w.Identity
 	}
 	w.Finish = append([]string{commit}, completion(m, wp, w.Identity)...)
-	return playbook.Builtin(m.Root(), m.Plan.Type).Prompt("implement", brief)
+	return playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("implement", brief)
 }
 
 func writePrompt(s *store.Store, m *store.Mission, wp *plan.WP, action string, prompt []byte) (string, error) {

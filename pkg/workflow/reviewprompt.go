@@ -79,7 +79,7 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 		text.Command(append([]string{"git", "kitty", "review", "--approve"}, spell.CommitFlag(string(change.Tip))...)...) + " " + w.Identity,
 		`git kitty review --reject --note "WHAT MUST CHANGE" ` + w.Identity,
 	}
-	shown.prompt, err = playbook.Builtin(m.Root(), m.Plan.Type).Prompt("review", brief)
+	shown.prompt, err = playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("review", brief)
 	return shown, err
 }
 

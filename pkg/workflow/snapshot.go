@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -22,7 +23,7 @@ type Snapshotted struct {
 	fault.Notes
 }
 
-// Snapshot commits the log's copy on the target branch, and nothing else.
+// Snapshot commits the log's copy on the mission's home, and nothing else.
 func Snapshot(s *store.Store, sel binding.Selector) (*Snapshotted, error) {
 	if err := workspace.Mend(s); err != nil {
 		return nil, err
@@ -34,16 +35,22 @@ func Snapshot(s *store.Store, sel binding.Selector) (*Snapshotted, error) {
 	if err := m.NeedFolder(); err != nil {
 		return nil, err
 	}
+	if m.Finalized {
+		if m, err = documents.Open(m); err != nil {
+			return nil, err
+		}
+	}
 	r := &Snapshotted{Mission: m.Slug, Path: path.Join(plan.Dir(m.Slug), plan.LogFile)}
 	subject := "Record the status of " + text.Line(m.Plan.Name)
 	_, err = s.Update(m, "", func(tx *store.Tx) (err error) {
 		if err := cmp.Or(tx.NeedTarget(), s.Repo.CheckIdentity()); err != nil {
 			return err
 		}
-		if tx.Outdated || tx.Ref() == "" && !tx.Finalized {
+		if tx.Outdated || (!tx.Finalized && (tx.Ref() == "" || tx.ViaRequests())) {
 			return tx.Workable()
 		}
-		if w := s.Checkout(tx.Plan.Target); w != nil && tx.Folder.OnTarget {
+		home, _ := tx.Home()
+		if w := s.Checkout(home); w != nil && tx.Folder.OnTarget {
 			change := folderChange{s: s, tx: tx, checkout: w, files: map[string][]byte{}}
 			r.Commit, err = change.commit(subject, false)
 			return err

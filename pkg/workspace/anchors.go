@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -159,7 +160,7 @@ func (l *laneHistory) correct(forks []git.OID) ([]git.OID, error) {
 func withoutAncestors(repo *git.Repo, commits []git.OID) ([]git.OID, error) {
 	var kept []git.OID
 	for i, commit := range commits {
-		isContained, err := anyContains(repo, slices.Concat(kept, commits[i+1:]), commit)
+		isContained, err := history.AnyHas(repo, slices.Concat(kept, commits[i+1:]), commit)
 		if err != nil {
 			return nil, err
 		}

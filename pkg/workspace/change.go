@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -204,6 +205,26 @@ func takenIn(m *store.Mission, wp *plan.WP, approved []input, tips []git.OID) ([
 			taken = append(taken, in)
 		}
 	}
+	fromRequests, err := takenFromRequests(m, wp, tips[0])
+	return append(taken, fromRequests...), err
+}
+
+// takenFromRequests returns what a tip has of the open pull requests beneath it. A forge's
+// "Update branch" brings in their latest commits, whether or not those are approved.
+func takenFromRequests(m *store.Mission, wp *plan.WP, tip git.OID) ([]input, error) {
+	var taken []input
+	for id, r := range requests.Of(m) {
+		lower := m.Plan.ByID(id)
+		if lower == nil || !r.IsOpen() || m.Of(lower).State.Final() || !lanes.MayBuildOn(m, wp, lower) {
+			continue
+		}
+		bases, err := m.Store().Repo.MergeBases(tip, git.OID(r.Head))
+		if err != nil {
+			return nil, err
+		}
+		taken = append(taken, asInputs(bases)...)
+	}
+	slices.SortFunc(taken, func(a, b input) int { return cmp.Compare(a.commit, b.commit) })
 	return taken, nil
 }
 

@@ -52,7 +52,7 @@ func (f *fold) include(in input) error {
 }
 
 // has reports whether a commit is merged in already.
-func (f *fold) has(commit git.OID) (bool, error) { return anyContains(f.repo, f.held, commit) }
+func (f *fold) has(commit git.OID) (bool, error) { return history.AnyHas(f.repo, f.held, commit) }
 
 // covers reports whether an input's change is merged in, by its own commits or as it landed.
 func (f *fold) covers(in input) (bool, error) {
@@ -147,11 +147,11 @@ func (f *fold) followLane(tip git.OID) error {
 	return nil
 }
 
-func anyContains(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {
-	for _, tip := range tips {
-		if in, err := repo.Contains(tip, commit); in || err != nil {
-			return in, err
-		}
+// CommonBase returns the merge of some commits, as a base for a three-way merge. There is at least one.
+func CommonBase(m *store.Mission, commits ...git.OID) (git.OID, error) {
+	f, err := foldAll(m, asInputs(commits))
+	if err != nil {
+		return "", err
 	}
-	return false, nil
+	return f.result, nil
 }

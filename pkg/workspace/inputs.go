@@ -32,7 +32,7 @@ func (in input) isAncestorOf(repo *git.Repo, tips []git.OID) (bool, error) {
 	if in.undone {
 		return false, nil
 	}
-	return anyContains(repo, tips, in.commit)
+	return history.AnyHas(repo, tips, in.commit)
 }
 
 // isIn reports whether a lane that the input was once brought into still has it: by

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -32,7 +34,10 @@ func Spent(s *store.Store, m *store.Mission, users []*plan.WP, commit git.OID) (
 		hasArrived := verdict.Commit != "" && (verdict.State == landing.Landed || verdict.State == landing.Reverted)
 		if st.State == status.Done && hasArrived {
 			inTarget = append(inTarget, git.OID(st.Reviewed().Commit))
+			if r := requests.Of(m).For(wp); r != nil { // that may have had follow-up commits
+				inTarget = append(inTarget, r.LandedHeads...)
+			}
 		}
 	}
-	return anyContains(s.Repo, inTarget, commit)
+	return history.AnyHas(s.Repo, inTarget, commit)
 }

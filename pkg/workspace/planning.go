@@ -41,10 +41,11 @@ var trailerBlock = regexp.MustCompile(`^([\w-]+: .*(\n|$))+$`)
 // work package, oldest first.
 func PlanningCommits(s *store.Store, m *store.Mission, wp *plan.WP) ([]*git.Commit, error) {
 	start := m.Of(wp).Start
-	if start == nil || m.Tip == "" {
+	_, tip := m.Home()
+	if start == nil || tip == "" {
 		return nil, nil
 	}
-	commits, err := s.Repo.Commits(m.Tip, git.OID(start.Commit))
+	commits, err := s.Repo.Commits(tip, git.OID(start.Commit))
 	return slices.DeleteFunc(commits, func(c *git.Commit) bool {
 		return len(c.Parents) != 1 || c.Trailer(WPIDTrailer) != string(wp.ID)
 	}), err

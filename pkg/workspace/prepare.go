@@ -36,9 +36,9 @@ func Prepare(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP)
 	}
 	if wp.IsPlanning() {
 		if ws.Worktree == nil {
-			return nil, nil, NotCheckedOut(s, m.Plan.Target, "planning work is done there")
+			return nil, nil, NotCheckedOut(s, ws.Branch, "planning work is done there")
 		}
-		return ws, cmp.Or(m.Of(wp).Start, &status.Git{Commit: string(m.Tip), Onto: string(m.Tip)}), nil
+		return ws, cmp.Or(m.Of(wp).Start, &status.Git{Commit: string(ws.Tip), Onto: string(ws.Tip)}), nil
 	}
 	l := &lane{Workspace: ws, s: s, m: m, wp: wp}
 	start, err := l.prepare(ctx)

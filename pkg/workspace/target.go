@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -16,6 +17,9 @@ import (
 // with git.ErrRaced if it has moved. Where it is checked out, the files follow
 // and the user's uncommitted work stays; a collision with that changes nothing.
 func Advance(s *store.Store, m *store.Mission, commit git.OID) error {
+	if m.ViaRequests() {
+		return spell.SubmitRequired(m)
+	}
 	release, err := s.Lock(project.CheckoutLock)
 	if err != nil {
 		return err

@@ -35,7 +35,11 @@ type Workspace struct {
 // Resolve returns a work package's workspace. Every command asks here.
 func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) {
 	if wp.IsPlanning() {
-		ws := &Workspace{Path: s.Root, Branch: m.Plan.Target, Tip: m.Tip, Worktree: s.Checkout(m.Plan.Target)}
+		home, tip := m.Home()
+		ws := &Workspace{Path: s.Root, Branch: home, Tip: tip, Worktree: s.Checkout(home)}
+		if m.HasOwnBranch() {
+			ws.Path = s.DocumentsPath(m.Slug)
+		}
 		if ws.Worktree != nil {
 			ws.Path = ws.Worktree.Path
 			ws.theirs = true

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/guide"
+	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/tasks"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -54,6 +55,7 @@ func All(dir string) []Operation {
 		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
 		offer("land", Lands, "Hand in a task or a work package, approve it as its author, test it and land it. After a MERGE_CONFLICT, resolve it in workspace_path, git commit, and call again.", tasks.Land),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. keep_going lands what can land, and sends back what conflicts or fails the tests. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run),
+		offer("submit", Lands, "Push a branch and open or update a pull request for each work package that is handed in or approved. Use it where merge answers SUBMIT_REQUIRED.", submit.Run),
 		offer("revert", Lands, "Take landed work out of the target by a new, tested commit, and reopen it. Needs a note. A MERGE_CONFLICT is resolved and resumed as for merge.", merge.Revert),
 	}
 }

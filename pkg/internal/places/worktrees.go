@@ -18,4 +18,4 @@ const RefsAttempt = State + "/refs-attempt"
 const SubmoduleCommits = Refs + "saved/"
 
 // Journals returns the files that mark a worktree as one in which work is put together.
-func Journals() []string { return []string{MergeJournal, QueueJournal, PreviewJournal} }
+func Journals() []string { return []string{MergeJournal, QueueJournal, PreviewJournal, SubmitJournal} }

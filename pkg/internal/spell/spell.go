@@ -29,6 +29,16 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 		return m.Command("conflicts")
 	case agenda.Answer:
 		return m.Command("decision", "resolve", a.Decision, "--final-answer", placeholderAnswer)
+	case agenda.Submit:
+		return Submit(m, nil) + AgentFlag(who)
+	case agenda.Resubmit:
+		return Resubmit(m, a.WP)
+	case agenda.AwaitRequests:
+		return "git kitty sync"
+	case agenda.BuildBranch:
+		return m.Command("merge", "--pr", "--wp", string(a.WP.Code))
+	case agenda.AwaitPull:
+		return "git pull --no-rebase"
 	case agenda.ShowLog:
 		return On(m, a.WP, "log")
 	case agenda.StartOther:
@@ -44,6 +54,10 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 		return On(m, a.WP, "implement") + AgentFlag(who)
 	case a.Kind == agenda.Replan:
 		return m.Command("topology")
+	case a.Kind == agenda.Land && m.ViaRequests() && a.WP != nil && m.Of(a.WP).State == status.Done: // its landing was lost, and its request is over
+		a.Kind = agenda.Reject
+	case a.Kind == agenda.Land && m.ViaRequests():
+		return Submit(m, nil) + AgentFlag(who)
 	case a.Kind == agenda.Land && a.WP == nil:
 		return m.Command("merge") + AgentFlag(who)
 	case a.Kind == agenda.Land:

@@ -15,6 +15,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
+	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -50,7 +51,9 @@ type Landed struct {
 	Removed    []string          `json:"removed_branches"`
 	TestOutput string            `json:"test_output_file,omitempty"`
 	Pushed     bool              `json:"pushed"`
-	Next       string            `json:"next_command"`
+	// Requests is what has gone up instead, under merge.via: pr.
+	Requests []submit.PullRequest `json:"pull_requests"`
+	Next     string               `json:"next_command"`
 	fault.Notes
 }
 
@@ -85,6 +88,9 @@ func Land(ctx context.Context, s *store.Store, req LandRequest) (*Landed, error)
 }
 
 func (l *lander) run() error {
+	if l.m.ViaRequests() {
+		return l.submit()
+	}
 	returned, err := l.try(throughQueue)
 	if conflicts(returned) {
 		if err = l.catchUp(); err != nil {

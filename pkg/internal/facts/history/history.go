@@ -164,3 +164,14 @@ func FirstParent(repo *git.Repo, id git.OID) (git.OID, error) {
 func IsCopy(a, b *git.Commit) bool {
 	return a.Author.When.Equal(b.Author.When) && a.Author.String() == b.Author.String() && a.Message == b.Message
 }
+
+// AnyHas reports whether a commit is in one of the tips.
+func AnyHas(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {
+	for _, tip := range tips {
+		has, err := repo.Contains(tip, commit)
+		if err != nil || has {
+			return has, err
+		}
+	}
+	return false, nil
+}

@@ -32,6 +32,11 @@ func Of(m *store.Mission) (agenda.Situation, error) {
 	if m.Open() || m.Ref() != "" {
 		now.Facts.MergeStopped = m.Store().MergeWorktree(m.ID) != nil
 	}
+	if m.Ref() != "" {
+		if now.Facts.Requests, err = requestsOf(m); err != nil {
+			return now, err
+		}
+	}
 	if now.Finished() {
 		return now, nil
 	}

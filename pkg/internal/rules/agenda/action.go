@@ -30,6 +30,15 @@ const (
 	Replan Kind = "replan"
 	// Land merges approved work, and work whose landing was lost.
 	Land Kind = "land"
+	// Submit opens or updates the pull requests that are due.
+	Submit Kind = "submit"
+	// Resubmit opens a request again that somebody has closed.
+	Resubmit Kind = "resubmit"
+	// AwaitRequests reads back what has become of those that are open.
+	AwaitRequests Kind = "await_requests"
+	// BuildBranch is merge --pr, for work whose siblings have gone that way, and AwaitPull what follows it.
+	BuildBranch Kind = "build_branch"
+	AwaitPull   Kind = "await_pull"
 )
 
 // The kinds that only a refusal leads to.

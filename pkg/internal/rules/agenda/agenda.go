@@ -31,7 +31,8 @@ type Facts struct {
 	// Roles gives the roles in which run's agents wrote some of a work package without holding it.
 	Roles map[status.ID][]actor.Role
 	// Earlier is the task that this one is built on, or nil.
-	Earlier *EarlierTask
+	Earlier  *EarlierTask
+	Requests Requests
 }
 
 // EarlierTask is where a task stands that another is built on.
@@ -54,6 +55,7 @@ type Situation struct {
 const (
 	rankStoppedMerge = iota
 	rankOwn
+	rankSubmit
 	rankReview
 	rankStart
 	rankSelfReview
@@ -88,8 +90,12 @@ func (s Situation) Agenda(who actor.Actor) []Action {
 		all = append(all, ranked{Action: Action{Kind: ResumeMerge}, rank: rankLand})
 	case s.Facts.MergeStopped:
 		all = append(all, ranked{Action: Action{Kind: ResumeMerge}, rank: rankStoppedMerge})
+	case s.Facts.Requests.InUse:
+		if next := s.Facts.Requests.stepOfMission(); next.Kind != "" {
+			all = append(all, ranked{Action: next, rank: rankLand})
+		}
 	case s.readyToLand():
-		all = append(all, ranked{Action: Action{Kind: Land}, rank: rankLand})
+		all = append(all, ranked{Action: s.landing(), rank: rankLand})
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
 	actions := make([]Action, len(all))
@@ -119,6 +125,9 @@ func (s Situation) Next(who actor.Actor, wp *plan.WP) Action {
 
 // step returns what takes one work package on, if the actor can do that now.
 func (s Situation) step(wp *plan.WP, who actor.Actor) ranked {
+	if next := s.stepOfRequest(wp, who); next.Kind != "" {
+		return next
+	}
 	switch s.Board.Of(wp.Code).State {
 	case status.Planned:
 		return s.stepOfPlanned(wp)

@@ -25,11 +25,13 @@ const (
 	LandingLost        Reason = "landing_lost"
 	DependencyCanceled Reason = "dependency_canceled"
 	TargetMissing      Reason = "target_missing"
+	ClosedRequest      Reason = "request_closed"
+	Unsubmitted        Reason = "unsubmitted"
 	// Approved is a task that land has not taken all the way.
 	Approved Reason = "approved"
 )
 
-var byUrgency = []Reason{Question, Blocked, AwaitsReview, MergeStopped, Returned, Conflict, StaleClaim, LandingLost, DependencyCanceled, TargetMissing, Approved}
+var byUrgency = []Reason{Question, Blocked, AwaitsReview, MergeStopped, Returned, ClosedRequest, Conflict, StaleClaim, LandingLost, DependencyCanceled, TargetMissing, Unsubmitted, Approved}
 
 // Compare puts the more urgent reason first.
 func (r Reason) Compare(other Reason) int {
@@ -89,6 +91,10 @@ func (s Situation) needOf(action Action, signs Signs) Need {
 		return Need{Reason: MergeStopped, Action: action}
 	case action.Kind == Unblock:
 		return Need{Reason: Blocked, Action: action}
+	case action.Kind == Submit:
+		return Need{Reason: Unsubmitted, Action: action}
+	case action.Kind == Resubmit:
+		return Need{Reason: ClosedRequest, Action: action}
 	case action.Kind == Replan:
 		return Need{Reason: DependencyCanceled, Action: action}
 	case action.Kind == ReviewAgain && s.IsTakenOut(action.WP):

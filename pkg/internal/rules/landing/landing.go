@@ -31,6 +31,9 @@ const (
 	BySameChange Proof = "same_change"
 	// ByReview is for planning work, which is committed on the target itself.
 	ByReview Proof = "review"
+	// ByRequest is a forge's word that it has merged a pull request, and ByForce a person's.
+	ByRequest Proof = "pull_request"
+	ByForce   Proof = "forced"
 )
 
 // Verdict is where a work package stands with its target.

@@ -102,6 +102,7 @@ func indentOf(line string) int {
 
 func newItem(first string, beneath []string) Item {
 	var item Item
+	first = strings.Join(strings.Fields(first), " ") // an editor may have put a no-break space in the box
 	for _, box := range []string{"[ ]", "[x]", "[X]", "[-]"} {
 		if rest, hasBox := strings.CutPrefix(first, box); hasBox && !strings.HasPrefix(rest, "(") {
 			first, item.Ticked = rest, box != "[ ]"

@@ -1,6 +1,8 @@
 package moves
 
 import (
+	"cmp"
+
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -16,6 +18,8 @@ type Intake struct {
 	// Merged names the target and the work packages that were merged.
 	Merged    []string
 	Automatic []record.Automatic
+	// Note, if set, says what has happened in place of Merged.
+	Note string
 }
 
 // catchUp changes no state. A clean merge adds nothing of the actor's, so it makes nobody an author.
@@ -58,7 +62,7 @@ func (d *decider) recordIntake(intake Intake) {
 	if len(intake.Merged) > 0 {
 		note = "merged " + text.List(intake.Merged)
 	}
-	e := record.CaughtUp.New(record.CatchUp{Note: note})
+	e := record.CaughtUp.New(record.CatchUp{Note: cmp.Or(intake.Note, note)})
 	e.Git = &intake.Git
 	carriesReview := d.awaitsVerdictOrLanding() && intake.Git.From == d.st.Reviewed().Commit
 	if !carriesReview {

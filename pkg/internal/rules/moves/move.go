@@ -146,6 +146,10 @@ func Done(approval *status.Revision, commit string, proof landing.Proof) status.
 // force records a move whatever the rules say, with the commit if there is one.
 func (d *decider) force() {
 	to := d.req.To
+	if to == status.Done && d.facts.HadRequest {
+		d.forceRequestLanded()
+		return
+	}
 	e := status.Event{To: to, Force: new(true), Reason: d.req.Note}
 	isAboutCommit := to.UnderReview() || to == status.Approved
 	if isAboutCommit && d.facts.ChangeProblem == nil && d.facts.Change.Commit != "" {

@@ -39,6 +39,8 @@ const (
 	Revert
 	// Vouch hands the work in and, where no review is owed, approves it on its author's word.
 	Vouch
+	// Endorse records that the actor has approved Facts.Change on a forge.
+	Endorse
 )
 
 // Request is one actor's wish for one work package.
@@ -86,6 +88,8 @@ type Facts struct {
 	FreeLane plan.Lane
 	// Landing is where it stands with the target.
 	Landing landing.Verdict
+	// HadRequest is set if it has been on a pull request. For a forced move to done, Landing then has the commit that merged that, if any.
+	HadRequest bool
 	// Intake is what a catch-up is about to put in the lane, and is nil until it has merged something.
 	Intake *Intake
 	// Behind is set if there is anything for it to merge.
@@ -173,6 +177,8 @@ func (d *decider) decide() error {
 		return d.catchUp()
 	case Revert:
 		return d.revert()
+	case Endorse:
+		return d.endorse()
 	case Vouch:
 		return d.vouch()
 	}

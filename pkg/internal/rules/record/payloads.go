@@ -36,6 +36,10 @@ type PullRequest struct {
 	// Paths and Digest say what the code came to, for a clone that has none of those commits.
 	Paths  []string `json:"paths"`
 	Digest string   `json:"digest"`
+	// Branch is empty in the first release's records, which had one for each mission.
+	Branch string `json:"branch,omitempty"`
+	// Passed is the test command that Commit has passed, if one ran.
+	Passed string `json:"passed,omitempty"`
 }
 
 // Shown says that review showed a commit to the record's actor. It is written

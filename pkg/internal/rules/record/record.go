@@ -18,6 +18,7 @@ var (
 	MergedByRule     = Kind[Automatic]{"MergedByRule"}
 	MergeConflicted  = Kind[Resolution]{"MergeConflicted"}
 	PullRequestBuilt = Kind[PullRequest]{"PullRequestBuilt"}
+	RequestChanged   = Kind[RequestChange]{"PullRequestChanged"}
 	ReviewShown      = Kind[Shown]{"ReviewShown"}
 	Reverted         = Kind[Revert]{"LandingReverted"}
 	StepReported     = Kind[Report]{"StepReported"}
