@@ -125,9 +125,9 @@ func (s *StandIn) followBranches(changed *standInRepo) {
 
 func (r *standInRepo) dir() string { return filepath.Join(r.server.dir, r.Path()+".git") }
 
-func (r *standInRepo) git(args ...string) string {
+func (r *standInRepo) git(args ...string) {
 	r.t.Helper()
-	return r.gitIn(r.dir(), args...)
+	r.gitIn(r.dir(), args...)
 }
 
 func (r *standInRepo) gitIn(dir string, args ...string) string {

@@ -166,11 +166,11 @@ func onlyStandingVerdictsCount(t *testing.T, f forges.Forge) {
 	s := newStory(t, f, "work")
 	first := s.open("work").Head
 	s.repo.Remark(1, forges.Bob, "Looking")
-	equal(t, "a remark", verdicts(s.feedback(1, first)), nil)
+	equal(t, "a remark", verdicts(s.feedback(first)), nil)
 
 	s.repo.RequestChanges(1, forges.Ann, "Not yet", forges.Comment{Path: "work.txt", Line: 1, Body: "Old"})
 	s.repo.Approve(1, forges.Bob)
-	before := s.feedback(1, first)
+	before := s.feedback(first)
 	equal(t, "the first verdicts", verdicts(before), []string{"ann rejects " + first, "bob approves " + first})
 
 	second := s.pushMore("work")
@@ -179,7 +179,7 @@ func onlyStandingVerdictsCount(t *testing.T, f forges.Forge) {
 		forges.Comment{Path: "work.txt", Line: 3, Body: "Why three?"})
 	s.repo.Remark(1, forges.Bob, "Ann has a point")
 	third := s.pushMore("work")
-	after := s.feedback(1, third)
+	after := s.feedback(third)
 	equal(t, "the verdicts after two pushes", verdicts(after), []string{"bob approves " + first, "ann rejects " + second})
 	if t.Failed() {
 		return
@@ -199,10 +199,10 @@ func onlyStandingVerdictsCount(t *testing.T, f forges.Forge) {
 	if f.Kind() == "gitlab" {
 		want = want[:1]
 	}
-	equal(t, "the last verdicts", verdicts(s.feedback(1, third)), want)
+	equal(t, "the last verdicts", verdicts(s.feedback(third)), want)
 
 	s.repo.Dismiss(1, forges.Ann)
-	equal(t, "dismissing brings back no earlier verdict", verdicts(s.feedback(1, third)), append([]string(nil), want[1:]...))
+	equal(t, "dismissing brings back no earlier verdict", verdicts(s.feedback(third)), append([]string(nil), want[1:]...))
 }
 
 func onlyLatestFailuresCount(t *testing.T, f forges.Forge) {
@@ -210,7 +210,7 @@ func onlyLatestFailuresCount(t *testing.T, f forges.Forge) {
 	first := s.open("work").Head
 	s.repo.SetCheck(first, "old", false, "old broke")
 	second := s.pushMore("work")
-	equal(t, "before any check of this commit", s.feedback(1, second).Failures, nil)
+	equal(t, "before any check of this commit", s.feedback(second).Failures, nil)
 
 	for _, name := range []string{"ci/a", "ci/b", "ci/c", "ci/flaky", "flaky", "lint", "unit"} {
 		s.repo.SetCheck(second, name, false, name+" broke")
@@ -219,7 +219,7 @@ func onlyLatestFailuresCount(t *testing.T, f forges.Forge) {
 		s.repo.SetCheck(second, name, true, "")
 	}
 	var summaries []string
-	for _, failure := range s.feedback(1, second).Failures {
+	for _, failure := range s.feedback(second).Failures {
 		summaries = append(summaries, failure.Summary)
 		equal(t, "the name", failure.Name+" broke", failure.Summary)
 		equal(t, failure.Name+" has a page", strings.HasPrefix(failure.URL, f.Site()), true)

@@ -132,9 +132,10 @@ func (s *story) remoteTip(ref string) string {
 	return commit
 }
 
-func (s *story) feedback(number int, commit string) *forge.Feedback {
+// feedback is about the first request.
+func (s *story) feedback(commit string) *forge.Feedback {
 	s.Helper()
-	feedback, err := s.session.Feedback(number, commit)
+	feedback, err := s.session.Feedback(1, commit)
 	s.ok(err)
 	return feedback
 }

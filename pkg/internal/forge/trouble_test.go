@@ -57,7 +57,7 @@ func TestRequestOnALaterPageIsFound(t *testing.T) {
 			s.repo.Remark(1, forges.Bob, "Hm")
 		}
 		s.repo.Approve(1, forges.Bob)
-		equal(s, "the verdict after many remarks", verdicts(s.feedback(1, "")), []string{"bob approves " + s.tip("work")})
+		equal(s, "the verdict after many remarks", verdicts(s.feedback("")), []string{"bob approves " + s.tip("work")})
 		equal(s, "calls for a third page", countCalls(server, "page=3"), 1)
 	})
 }
@@ -140,7 +140,7 @@ func TestHiddenChecksLoseNoReviews(t *testing.T) {
 		s.repo.Approve(1, forges.Ann)
 		s.repo.SetCheck(head, "unit", false, "broke")
 		server.HideChecks()
-		feedback := s.feedback(1, head)
+		feedback := s.feedback(head)
 		equal(s, "the verdicts", verdicts(feedback), []string{"ann approves " + head})
 		equal(s, "the failures", feedback.Failures, nil)
 	})
@@ -151,7 +151,7 @@ func TestGitHubsAnnotationsAreComments(t *testing.T) {
 	s := newStory(t, forges.StartGitHub(t), "work")
 	head := s.open("work").Head
 	s.repo.SetCheck(head, "lint", false, "Too long")
-	equal(t, "the comments", s.feedback(1, head).Failures[0].Comments, []forge.Comment{{Path: "README.md", Line: 1, Body: "Too long"}})
+	equal(t, "the comments", s.feedback(head).Failures[0].Comments, []forge.Comment{{Path: "README.md", Line: 1, Body: "Too long"}})
 }
 
 func TestGitLabsJobMayBeAllowedToFail(t *testing.T) {
@@ -159,5 +159,5 @@ func TestGitLabsJobMayBeAllowedToFail(t *testing.T) {
 	s := newStory(t, forges.StartGitLab(t), "work")
 	head := s.open("work").Head
 	s.repo.SetCheck(head, "optional?", false, "script_failure")
-	equal(t, "the failures", s.feedback(1, head).Failures, nil)
+	equal(t, "the failures", s.feedback(head).Failures, nil)
 }
