@@ -43,8 +43,12 @@ func TestTheManualIsRight(t *testing.T) {
 		"landing.md":   func(r sandbox.Repo) { handedIn(r, "WP01") },
 		"conflicts.md": func(r sandbox.Repo) { handedIn(r, "WP01") },
 		"queue.md":     func(r sandbox.Repo) { handedIn(r, "WP01") },
-		"teams.md":     func(r sandbox.Repo) { handedIn(r, "WP01") },
-		"agents.md":    func(r sandbox.Repo) { handedIn(r, "WP01", "WP02 <WP01") },
+		"pull-requests.md": func(r sandbox.Repo) {
+			r.Write(".kittify/config.yaml", "merge: {via: pr}\n")
+			handedIn(r, "WP01")
+		},
+		"teams.md":  func(r sandbox.Repo) { handedIn(r, "WP01") },
+		"agents.md": func(r sandbox.Repo) { handedIn(r, "WP01", "WP02 <WP01") },
 		"spec-kitty.md": func(r sandbox.Repo) {
 			plainRepository(r)
 			r.Commit("kitty-specs/001-login/tasks/doing/WP01-store.md", "---\nwork_package_id: WP01\n---\nEdit `src/store.go`.\n")

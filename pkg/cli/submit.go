@@ -21,7 +21,11 @@ type submitCmd struct {
 func (*submitCmd) Help() string {
 	return `Pushes a branch and opens a pull request for each work package, based on the target or on its dependency's
 request. Run it again to update them, and after a merge to rebuild those above. What others have pushed comes into the
-lane first. Without a forge or a token it only pushes. git kitty sync reads the reviews and the merges back.`
+lane first. Without a forge or a token it only pushes. git kitty sync reads the reviews and the merges back.
+
+The forge comes from the remote's URL. For a server of your own, set git config kitty.forge to github, gitlab, gitea or
+forgejo, and kitty.forgeUrl if the URL does not give its web address. The token is KITTY_FORGE_TOKEN, else the forge's
+usual variable or program, else what git's credential helper has for that host.`
 }
 
 func (c *submitCmd) action() action {

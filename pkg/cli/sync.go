@@ -30,7 +30,7 @@ func (c *syncCmd) action() action {
 			for _, request := range r.Requests {
 				name := "documents of " + request.Mission
 				if request.WP != nil {
-					name = fmt.Sprintf("%s of %s is %s", *request.WP, request.Mission, *request.Lane)
+					name = fmt.Sprintf("%s of %s is %s", *request.WP, request.Mission, request.Lane)
 				}
 				out.Line("%s: %s", name, requestSummary(&request.PullRequest))
 			}

@@ -15,9 +15,9 @@ import (
 // Request is a pull request, and where its work stands once that has been read.
 type Request struct {
 	Mission string `json:"mission_slug"`
-	// WP and Lane are nil for the mission's documents.
-	WP   *status.Code  `json:"wp_id"`
-	Lane *status.State `json:"lane"`
+	// WP is nil, and Lane is empty, for the mission's documents.
+	WP   *status.Code `json:"wp_id"`
+	Lane status.State `json:"lane,omitempty"`
 	workflow.PullRequest
 }
 
@@ -91,7 +91,7 @@ func (y *syncer) reportRequests(before, after *store.Mission) {
 	}
 	for _, wp := range after.Plan.WPs {
 		if were.For(wp).IsLive() && after.Of(wp).State != status.Canceled {
-			y.requests = append(y.requests, Request{Mission: after.Slug, WP: &wp.Code, Lane: &after.Of(wp).State, PullRequest: *workflow.PullRequestOf(after, wp)})
+			y.requests = append(y.requests, Request{Mission: after.Slug, WP: &wp.Code, Lane: after.Of(wp).State, PullRequest: *workflow.PullRequestOf(after, wp)})
 		}
 	}
 }
