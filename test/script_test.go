@@ -106,6 +106,10 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 			s.enter(work.Path(a[0]))
 			s.repo().Must("init")
 		},
+		"forge": func(s *script, a []string) { s.repo().In(s.Getenv("WORK")).AsForge("origin.git").Merge(a[0], a[1]) },
+		"pushto": func(s *script, a []string) {
+			s.repo().In(s.Getenv("WORK")).AsForge("origin.git").Push(a[0], a[1], unescape(a[2]))
+		},
 		"draft":    func(s *script, a []string) { s.use(s.repo().Draft(a[0], a[1:]...)) },
 		"mission":  func(s *script, a []string) { s.use(s.repo().Mission(a[0], a[1:]...)) },
 		"wp":       func(s *script, a []string) { s.mission().WriteWP(strings.Join(a, " ")) },
