@@ -68,8 +68,7 @@ func OnSomebodysWord(m *store.Mission, wp *plan.WP) (commit git.OID, hadRequest 
 	if err != nil || now.None() {
 		return "", true, err
 	}
-	commit, err = history.Arrival(s.repo, m.Tip, touching[len(touching)-1].ID)
-	return commit, true, err
+	return touching[len(touching)-1].ID, true, nil
 }
 
 // CameAndWent reports whether a verdict shows that a pull request with the work

@@ -10,6 +10,7 @@ func TestItems(t *testing.T) {
 		{name: "every kind of marker", markdown: "- a\n* b\n+ c\n1. d\n22) e\n-\tf", want: "a|b|c|d|e|f"},
 		{name: "prose and rules are none", markdown: "# Title\n-not\n1.5 litres\n* * *\n---\n**bold**\n-\n", want: ""},
 		{name: "boxes", markdown: "- [ ] a\n- [x] b\n- [X] c\n- [-] d\n- ~~e~~\n- [x](link)", want: "a|(b)|(c)|(d)|(~~e~~)|[x](link)"},
+		{name: "a no-break space in a box", markdown: "- [\u00a0] a", want: "a"},
 		{name: "a wrapped title", markdown: "- a long\n  title\n- b", want: "a long title|b"},
 		{name: "all beneath is the body", markdown: "- a\n  - one\n    - two\n\n  More.\n\nProse.\n- b", want: "a: - one\n  - two\n\nMore.|b"},
 		{name: "a tab indents too", markdown: "- a\n\t- one\n- b", want: "a: - one|b"},
