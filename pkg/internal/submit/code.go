@@ -55,7 +55,9 @@ func (b *submitter) handInNewCommits(p *piece, on ground) error {
 	}
 	seen := []git.OID{git.OID(lane.M.Of(lane.WP).Reviewed().Commit), on.tip, lane.M.Tip}
 	if r := requests.Of(lane.M).For(lane.WP); r != nil {
-		seen = append(seen, git.OID(r.Head))
+		for _, commit := range append(r.Replaceable, r.Head) {
+			seen = append(seen, git.OID(commit))
+		}
 	}
 	commits, err := b.s.Repo.Commits(lane.Commit, seen...)
 	if err != nil || !slices.ContainsFunc(commits, isAuthors) {
@@ -221,17 +223,26 @@ func (r *restack) rebuild(own []*git.Commit) error {
 		others := slices.DeleteFunc(shift.Git.Inputs, func(in status.Input) bool { return in.WP == input.WP })
 		shift.Git.Inputs = slices.Concat(others, []status.Input{input})
 	}
-	if request := requests.Of(lane.M).For(lane.WP); request.IsOpen() {
-		lacksSome, err := lane.Lacks(request)
-		if err != nil {
-			return err
-		}
-		if !lacksSome {
-			shift.Request = &record.RequestChange{Request: request.Request, Replaceable: []string{request.Head}}
-		}
+	if shift.Request, err = r.outdate(next); err != nil {
+		return err
 	}
 	r.base = r.on.tip
 	return lane.Shift(shift)
+}
+
+// outdate returns the record that lets a rebuilt commit take the place of an open request's tip, even in a later run.
+func (r *restack) outdate(rebuilt git.OID) (*record.RequestChange, error) {
+	request := requests.Of(r.lane.M).For(r.lane.WP)
+	if !request.IsOpen() {
+		return nil, nil
+	}
+	change := &record.RequestChange{Request: request.Request, Replaceable: []string{string(rebuilt)}}
+	change.Work = ""
+	lacksSome, err := r.lane.Lacks(request)
+	if !lacksSome {
+		change.Replaceable = append(change.Replaceable, request.Head)
+	}
+	return change, err
 }
 
 func (r *restack) replay(own []*git.Commit) (git.OID, error) {
