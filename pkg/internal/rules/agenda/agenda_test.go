@@ -60,17 +60,22 @@ func TestAgenda(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p, board := rulestest.Mission(strings.Split(c.board, ", ")...)
-			var got []string
-			for _, action := range (Situation{Plan: p, Board: board, Policy: c.policy, Facts: c.facts}).Agenda(c.who) {
-				words := string(action.Kind)
-				if action.WP != nil {
-					words += " " + string(action.WP.Code)
-				}
-				got = append(got, words)
-			}
-			if strings.Join(got, ", ") != c.want {
+			got := inWords(Situation{Plan: p, Board: board, Policy: c.policy, Facts: c.facts}.Agenda(c.who))
+			if got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}
+}
+
+func inWords(actions []Action) string {
+	var all []string
+	for _, action := range actions {
+		words := string(action.Kind)
+		if action.WP != nil {
+			words += " " + string(action.WP.Code)
+		}
+		all = append(all, words)
+	}
+	return strings.Join(all, ", ")
 }
