@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -63,8 +64,8 @@ func (y *syncer) exchangeDocuments(m *store.Mission, x *Exchange) error {
 	case diverged:
 		y.leftOut = true
 		merge := text.Command("git", "-C", y.s.DocumentsPath(m.Slug), "merge", strings.TrimPrefix(y.theirLanes(), "refs/")+branch)
-		y.s.Note(fault.Warn(fault.LaneDiverged, "%s has different commits here and on %s, and both are left as they are; to join them, run: %s && %s",
-			branch, y.remote.Name, merge, m.Command("finalize")))
+		y.s.Note(fault.Warn(fault.LaneDiverged, "%s has different commits here and on %s, and both are left as they are; to join them, run: %s && %s\nA conflict in %s may be resolved either way, since finalize writes it again",
+			branch, y.remote.Name, merge, m.Command("finalize"), plan.LanesFile))
 	}
 	return nil
 }

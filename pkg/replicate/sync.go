@@ -76,10 +76,14 @@ func Sync(s *store.Store, remote string) (*Result, error) {
 		config, err := s.Config()
 		return &Result{Remote: cmp.Or(remote, config.Sync.Remote)}, err
 	}
-	if err := y.run(); err != nil {
-		return nil, err
+	refusal := y.run()
+	if refusal != nil && !fault.Is(refusal, fault.PushRejected) {
+		return nil, refusal
 	}
 	hasRecorded, failure := y.readRequests()
+	if refusal != nil { // somebody who may only read the remote has still heard of the requests
+		return nil, refusal
+	}
 	if hasRecorded && !fault.Is(failure, fault.Interrupted) {
 		if err := y.run(); err != nil {
 			return nil, err

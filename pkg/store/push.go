@@ -110,6 +110,7 @@ func (r *Remote) refusedLog() error {
 			continue
 		}
 		e := fault.New(fault.PushRejected, "%s refused %s: %s; nothing is lost here", r.Name, r.nameThere(ref), r.refusals[ref].reason)
+		e.Message += "\nIf you may not push there, name a remote of your own, as in: git kitty sync REMOTE"
 		if r.namespace == places.Refs {
 			e.Message += "\nFor a host that takes only branches, set sync.as_branches to true in " + project.ConfigFile
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
+	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
@@ -78,6 +79,32 @@ func laterFeedback(m *store.Mission, wp *plan.WP) string {
 	return later
 }
 
+// unlandedDocuments returns a command that shows each piece of planning work which code depends on, and which is only on the mission's own branch.
+func unlandedDocuments(m *store.Mission, wp *plan.WP) ([]string, error) {
+	if wp.IsPlanning() || !m.HasOwnBranch() {
+		return nil, nil
+	}
+	var commands []string
+	upstream := m.Plan.Upstream(wp)
+	for _, other := range m.Plan.Order() {
+		st := m.Of(other)
+		isUnlanded := upstream[other] && other.IsPlanning() && st.State == status.Approved
+		if !isUnlanded || !m.Store().Repo.Has(git.OID(st.Approval.Commit)) {
+			continue
+		}
+		change, err := workspace.Recorded(m.Store(), other, st.Approval)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range change.Files {
+			if file.New.IsFile() {
+				commands = append(commands, text.Command("git", "show", change.Tip.Short()+":"+file.Path))
+			}
+		}
+	}
+	return commands, nil
+}
+
 // ImplementPrompt returns the instructions for whoever works on a work package.
 func ImplementPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor) ([]byte, error) {
 	brief, err := workBrief(s, m, wp, agent)
@@ -85,6 +112,9 @@ func ImplementPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status
 		return nil, err
 	}
 	w := brief.WP
+	if w.Unlanded, err = unlandedDocuments(m, wp); err != nil {
+		return nil, err
+	}
 	message := text.Command(cmp.Or(text.Line(wp.Title), w.Code))
 	commit := "git add -A && git commit -m " + message
 	if w.Planning {

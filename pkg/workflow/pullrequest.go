@@ -47,7 +47,8 @@ func describeRequest(m *store.Mission, wp *plan.WP, all requests.Set) *PullReque
 	if r.Number != 0 {
 		described.Number, described.URL = &r.Number, &r.URL
 	}
-	if wp != nil && r.IsOpen() && m.Of(wp).State == status.Done { // a pull has shown that, and no sync yet
+	isInRemoteTarget := wp != nil && m.Of(wp).State == status.Done && m.ViaRequests()
+	if r.IsOpen() && isInRemoteTarget { // a pull has shown that, and no sync yet
 		described.State = string(forge.Merged)
 	}
 	return described

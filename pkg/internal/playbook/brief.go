@@ -56,6 +56,8 @@ type Work struct {
 	Resolved []string
 	// Cautions are the conflicts that lie ahead, and the dependencies that have changed.
 	Cautions []string
+	// Unlanded is the command that shows each piece of planning work that it builds on, and that the Workspace lacks.
+	Unlanded []string
 	// Conflict is set for the prompt about one.
 	Conflict *Conflict
 }

@@ -34,6 +34,9 @@ func (g *reading) findLanding() error {
 			return err
 		}
 	}
+	if landed, err := g.landWithLower(); err != nil || landed {
+		return err
+	}
 	forgeSaysOpen := g.Forge != nil && g.now.Number != 0 && g.now.State == forge.Open
 	if forgeSaysOpen {
 		return nil
@@ -43,6 +46,19 @@ func (g *reading) findLanding() error {
 		g.now.State, g.now.MergeCommit, g.now.Landed = forge.Merged, commit, true
 	}
 	return err
+}
+
+// landWithLower sets Landed if the request was merged into the branch of another, and has landed as part of that.
+func (g *reading) landWithLower() (bool, error) {
+	lower := g.work().RequestFrom(g.now.Base)
+	if g.now.MergeCommit == "" || lower == nil || !lower.Landed {
+		return false, nil
+	}
+	wentAlong, err := g.s.Repo.Contains(git.OID(lower.Head), git.OID(g.now.MergeCommit))
+	if wentAlong {
+		g.now.MergeCommit, g.now.Landed = lower.MergeCommit, true
+	}
+	return wentAlong, err
 }
 
 // shownByGit returns the commit of the target that has brought the request's change, or "".

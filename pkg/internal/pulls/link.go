@@ -68,6 +68,8 @@ func (ls *Links) To(m *store.Mission) (*Link, error) {
 
 // Link leads to the remote that takes a target's requests, and to its forge.
 type Link struct {
+	// IsReopening is set by a caller that is about to open closed requests again, and so needs no warning of them.
+	IsReopening bool
 	// Target is the branch that the requests are for.
 	Target git.Upstream
 	// PushTo has their branches. It is Target's remote, or a fork.

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/guard"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
@@ -86,6 +87,8 @@ func (g *reading) name() string {
 	return spell.Name(g.m, g.wp)
 }
 
+func (g *reading) work() requests.Work { return requests.Work{M: g.m, WP: g.wp} }
+
 func (g *reading) run() error {
 	g.now = g.known.Request
 	for _, step := range []func() error{g.askForge, g.findHead, g.measure, g.findLanding} {
@@ -115,7 +118,31 @@ func (g *reading) run() error {
 	if err := g.onlyWarn(g.TakeIn(g.m, g.wp)); err != nil {
 		return err
 	}
+	if err := g.warnOfOthersFiles(); err != nil {
+		return err
+	}
 	return g.hear()
+}
+
+// warnOfOthersFiles holds follow-ups to the work's files, since they have passed no hook and no hand-in.
+func (g *reading) warnOfOthersFiles() error {
+	if len(g.growth.FollowUps) == 0 {
+		return nil
+	}
+	lane, err := LaneOf(g.m, g.wp)
+	if err != nil || string(lane.Commit) != g.now.Head {
+		return err
+	}
+	change, err := lane.Change()
+	if err != nil {
+		return err
+	}
+	err = guard.Check(g.s, lane.M, lane.WP, change)
+	if !fault.Is(err, fault.OwnershipViolation) {
+		return err
+	}
+	g.s.Note(fault.Warn(fault.OwnershipViolation, "check will fail once the request of %s is merged as it is: %v", g.name(), err))
+	return nil
 }
 
 func (g *reading) update(change func(*store.Tx) error) error {
@@ -228,7 +255,7 @@ func (g *reading) note(tx *store.Tx, change record.RequestChange) error {
 	for _, commit := range g.growth.FollowUps {
 		if !slices.Contains(known.FollowUps, string(commit.ID)) {
 			change.FollowUps = append(change.FollowUps, string(commit.ID))
-			g.s.Note(fault.Warn(fault.FollowUp, "%s has pushed %s (%s) to the request of %s", text.Line(commit.Author.Name), commit.ID.Short(), text.Line(commit.Subject()), g.name()))
+			g.s.Note(fault.Warn(fault.FollowUp, "%s (%s), by %s, has been pushed to the request of %s", commit.ID.Short(), text.Line(commit.Subject()), text.Line(commit.Author.Name), g.name()))
 		}
 	}
 	if g.now == known.Request && len(change.FollowUps)+len(change.Heard) == 0 {
@@ -246,16 +273,33 @@ func (g *reading) warn() {
 	name := (&requests.Request{Request: g.now}).Name()
 	tip, _ := g.Tip(g.now.Branch) // it has just been read
 	isCanceled := g.wp != nil && g.m.Of(g.wp).State == status.Canceled
+	isDone := g.wp != nil && g.m.Of(g.wp).State == status.Done
 	switch {
+	case isDone && g.now.State == forge.Open:
+		g.s.Note(fault.Warn(fault.RequestOpen, "%s is done here, but %s is still open; merge it, or push the target and close it", g.name(), name))
+	case g.wasRewound():
+		g.s.Note(fault.Warn(fault.FollowUp, "somebody has taken commits off %s, which the next submit puts back; if they are wrong, revert them in the lane", name))
 	case isCanceled && g.now.State == forge.Open:
 		g.s.Note(fault.Warn(fault.RequestOpen, "%s is canceled, but %s is still open; close it", g.name(), name))
 	case isCanceled:
+	case g.now.State == forge.Closed && g.IsReopening:
 	case g.now.State == forge.Closed:
 		g.s.Note(fault.Warn(fault.RequestClosed, "%s, the request of %s, was closed without a merge; give the work up, or run: %s", name, g.name(), spell.Resubmit(g.m, g.wp)))
+	case g.work().IsStranded():
+		g.s.Note(fault.Warn(fault.NotMerged, "%s was merged into %s, which has landed without it; open a new request for %s with: %s", name, g.now.Base, g.name(), spell.Submit(g.m, g.wp)))
 	case g.now.State == forge.Merged:
 		g.s.Note(fault.Warn(fault.NotMerged, "%s was merged into %s, and %s is not done until that is in %s", name, g.now.Base, g.name(), g.Target.Name))
 	case g.Forge == nil && tip == "" && g.wp != nil:
 		g.s.Note(fault.Warn(fault.LandingUnclear, "the branch %s is gone, and git cannot tell whether it was merged; if it was, run: %s", g.now.Branch,
 			spell.On(g.m, g.wp, "move", "--to", "done", "--force", "--note", "its pull request was merged")))
 	}
+}
+
+// wasRewound reports whether an open request's branch has been set back from what submit pushed.
+func (g *reading) wasRewound() bool {
+	if g.now.State != forge.Open || g.now.Head == g.now.Pushed {
+		return false
+	}
+	isEarlier, _ := g.s.Repo.Contains(git.OID(g.now.Pushed), git.OID(g.now.Head)) // it is only advice
+	return isEarlier
 }

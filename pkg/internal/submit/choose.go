@@ -269,7 +269,7 @@ func (b *submitter) obstacle(p *piece) error {
 	switch {
 	case r.IsLive() && r.State == forge.Closed && !b.Reopen:
 		return fault.New(fault.RequestClosed, "%s was closed without a merge; give the work up, or open it again", r.Name()).Try(spell.Resubmit(p.M, p.WP))
-	case r.IsLive() && r.State == forge.Merged:
+	case r.IsLive() && r.State == forge.Merged && !p.IsStranded():
 		return fault.New(fault.DependencyNotReady, "%s was merged into %s, and lands with that", r.Name(), r.Base).Try("git kitty sync")
 	case p.WP == nil:
 		if wp := requests.BeingWritten(p.M); wp != nil {

@@ -105,10 +105,24 @@ func (r *restack) run() (err error) {
 		return err
 	}
 	fits, err := r.fits(own)
-	if err != nil || fits {
+	if err != nil {
 		return err
 	}
+	if fits {
+		return r.warnOfConflict()
+	}
 	return r.rebuild(own)
+}
+
+// warnOfConflict goes by git's own merge, since the forge knows none of our rules.
+func (r *restack) warnOfConflict() error {
+	merged, err := r.s.Repo.Merge(r.change.Base, r.on.tip, r.change.Tip)
+	if err != nil || len(merged.Conflicts) == 0 {
+		return err
+	}
+	r.s.Note(fault.Warn(fault.MergeConflict, "%s conflicts with %s in %s, so its request cannot be merged; run: %s",
+		nameOf(r.piece.Work), r.on.branch, text.List(merged.Conflicts), r.wayToCatchUp()))
+	return nil
 }
 
 func (r *restack) requireOthersCommits() error {

@@ -30,7 +30,7 @@ func (b *submitter) forecastPiece(p *piece) error {
 	}
 	entry := PullRequest{About: p.about(), Title: p.title(), Action: Opened}
 	entry.PullRequest = workflow.PullRequest{Branch: p.branch, State: string(forge.Open), Draft: b.Draft}
-	if p.Request().IsLive() {
+	if p.Request().IsLive() && !p.IsStranded() {
 		entry.PullRequest = *workflow.PullRequestOf(p.M, p.WP)
 		if entry.Action, err = p.expectedChange(); err != nil {
 			return err

@@ -48,15 +48,17 @@ func (b *submitter) sendPiece(p *piece) error {
 }
 
 // reopen comes before any push, since GitHub will not reopen a request whose branch has been rewritten.
-// Where the forge refuses, a new request takes its place.
+// Where the forge refuses, a new request takes its place, as it does for a stranded one.
 func (b *submitter) reopen(p *piece, on ground) error {
 	r := p.Request()
-	if !r.IsLive() || r.State != forge.Closed {
+	isClosed := r.IsLive() && r.State == forge.Closed
+	if !isClosed && !p.IsStranded() {
 		return nil
 	}
 	next := r.Request
 	next.State, next.Number, next.URL = forge.Open, 0, ""
-	if b.link.Forge != nil {
+	next.MergeCommit, next.MergedBy = "", ""
+	if isClosed && b.link.Forge != nil {
 		found, err := b.link.Forge.Update(r.Number, forge.Edit{Reopen: true})
 		if err == nil {
 			next = pulls.Seen(next, found)
@@ -106,7 +108,7 @@ func (b *submitter) updateBranch(p *piece, on ground) error {
 	if err != nil {
 		return err
 	}
-	change := record.RequestChange{Request: record.Request{Branch: p.branch, Base: on.branch, State: forge.Open}}
+	change := record.RequestChange{Request: record.Request{Branch: p.branch, Base: on.branch, State: forge.Open, FromFork: b.link.IsFromFork()}}
 	known := p.Request()
 	if known.IsOpen() {
 		change.Request = known.Request

@@ -16,6 +16,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/merge"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/replicate"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -97,7 +98,9 @@ type submitter struct {
 	pieces []*piece
 	// tester is made when it is first needed.
 	tester *merge.Tester
-	result *Result
+	// isLogRefused is set once the remote has refused a log, which is then not offered again.
+	isLogRefused bool
+	result       *Result
 }
 
 // Run carries out a Request. One piece of work that cannot go up holds up only what is built on it.
@@ -145,8 +148,12 @@ func (b *submitter) send(asked selection) (err error) {
 
 // exchange lets this clone and the others know of each other's requests. A remote that takes no logs may still take branches.
 func (b *submitter) exchange(missions []*store.Mission) error {
+	if b.isLogRefused {
+		return nil
+	}
 	for _, m := range missions {
 		err := replicate.SyncMission(m)
+		b.isLogRefused = b.isLogRefused || fault.Is(err, fault.PushRejected)
 		if fault.Is(err, fault.PushRejected) || fault.Is(err, fault.RemoteUnreachable) {
 			b.s.Note(fault.Warn(fault.From(err).Code, "the log is not shared with other clones: %v", err))
 		} else if err != nil {
@@ -166,10 +173,12 @@ func (b *submitter) sendUnderLock(asked selection) (err error) {
 		return err
 	}
 	situation.WarnOfOtherRules(asked.missions[0], b.link.Target)
+	b.link.IsReopening = b.Reopen
 	for _, m := range asked.missions {
 		if err := b.link.Read(m); err != nil {
 			return err
 		}
+		b.warnOfDocumentsLeftBehind(m)
 	}
 	if err := b.choose(asked); err != nil {
 		return err
@@ -185,6 +194,17 @@ func (b *submitter) sendUnderLock(asked selection) (err error) {
 		}
 	}
 	return b.describeAll()
+}
+
+// warnOfDocumentsLeftBehind is for a mission that was finalized on the local target, before merge.via was set.
+func (b *submitter) warnOfDocumentsLeftBehind(m *store.Mission) {
+	if m.Plan.Task || m.HasOwnBranch() || !m.ViaRequests() {
+		return
+	}
+	there, err := b.s.Repo.List(b.link.Target.Tip, plan.Dir(m.Slug))
+	if err == nil && len(there) == 0 {
+		b.s.Note(fault.Warn(fault.NotMerged, "the documents of %s are not in %s, and have no request; to give them one, run: %s", m.Slug, b.link.Target.Name, m.Command("finalize")))
+	}
 }
 
 // holdBack turns what is wrong with one piece into its entry among the Waiting. Any other error ends the run.

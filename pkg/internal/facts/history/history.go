@@ -165,6 +165,18 @@ func IsCopy(a, b *git.Commit) bool {
 	return a.Author.When.Equal(b.Author.When) && a.Author.String() == b.Author.String() && a.Message == b.Message
 }
 
+// IsFaithfulCopy is IsCopy for a commit that has not been amended, nor had a conflict resolved in it.
+func IsFaithfulCopy(repo *git.Repo, copied, original *git.Commit) bool {
+	if copied.ID == original.ID {
+		return true
+	}
+	if !IsCopy(copied, original) || len(copied.Parents) != 1 || len(original.Parents) != 1 {
+		return false
+	}
+	picked, err := repo.Merge(original.Parents[0], copied.Parents[0], original.ID) // what cannot be compared is not the same
+	return err == nil && len(picked.Conflicts) == 0 && picked.Tree == copied.Tree
+}
+
 // AnyHas reports whether a commit is in one of the tips.
 func AnyHas(repo *git.Repo, tips []git.OID, commit git.OID) (bool, error) {
 	for _, tip := range tips {

@@ -14,7 +14,7 @@ import (
 type Growth struct {
 	// Base is what its tip is now built on. Its change goes from there.
 	Base git.OID
-	// FollowUps is their own commits: neither merges, nor rebased copies of ours.
+	// FollowUps is their own commits: neither merges, nor rebased copies of ours. One of ours that they have amended is theirs.
 	FollowUps []*git.Commit
 }
 
@@ -38,7 +38,7 @@ func GrowthOf(repo *git.Repo, r record.Request, beneath ...git.OID) (Growth, err
 		return growth, err
 	}
 	for _, commit := range added {
-		isOurs := slices.ContainsFunc(ours, func(own *git.Commit) bool { return history.IsCopy(commit, own) })
+		isOurs := slices.ContainsFunc(ours, func(own *git.Commit) bool { return history.IsFaithfulCopy(repo, commit, own) })
 		isBeneath, err := repo.Contains(growth.Base, commit.ID)
 		if err != nil {
 			return growth, err
@@ -86,5 +86,5 @@ func IsApproved(m *store.Mission, wp *plan.WP, followUp *git.Commit) bool {
 		return false
 	}
 	approved, _ := repo.Commits(git.OID(approval.Commit), git.OID(approval.Base)) // history that cannot be read proves nothing
-	return slices.ContainsFunc(approved, func(c *git.Commit) bool { return history.IsCopy(c, followUp) })
+	return slices.ContainsFunc(approved, func(c *git.Commit) bool { return history.IsFaithfulCopy(repo, c, followUp) })
 }

@@ -65,6 +65,29 @@ func (w Work) Beneath() ([]Work, error) {
 	return nil, err
 }
 
+// RequestFrom returns the request that has a branch, among those of the work's mission and of the tasks beneath it, or nil.
+func (w Work) RequestFrom(branch string) *Request {
+	earlier, _ := stack.Beneath(w.M) // a task that cannot be read has no request that we know of
+	for _, m := range append(earlier, w.M) {
+		for _, r := range Of(m) {
+			if r.Branch == branch {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// IsStranded reports whether the work's request was merged into the branch of another, which has landed without it.
+func (w Work) IsStranded() bool {
+	r := w.Request()
+	if !r.IsLive() || r.State != forge.Merged {
+		return false
+	}
+	lower := w.RequestFrom(r.Base)
+	return lower != nil && lower.Landed
+}
+
 // Delivery says what submit has to do about it, as far as the log can tell.
 func (w Work) Delivery(r *Request) (agenda.Delivery, error) {
 	st := w.M.Of(w.WP)
@@ -73,7 +96,7 @@ func (w Work) Delivery(r *Request) (agenda.Delivery, error) {
 		return agenda.NotDue, nil
 	case r.IsLive() && r.State == forge.Closed && stacking.MayGoUp(st.State):
 		return agenda.RequestClosed, nil
-	case r.IsLive() && r.State == forge.Merged:
+	case r.IsLive() && r.State == forge.Merged && !w.IsStranded():
 		return agenda.Sent, nil
 	case !stacking.MayGoUp(st.State):
 		return agenda.NotDue, nil
@@ -101,6 +124,9 @@ func firstDelivery(beneath []Work) (agenda.Delivery, error) {
 		return agenda.Due, nil
 	case 1:
 		r := beneath[0].Request()
+		if r.IsOpen() && r.FromFork { // that branch cannot be a base
+			return agenda.NotDue, nil
+		}
 		if r.IsOpen() {
 			return agenda.Due, nil
 		}

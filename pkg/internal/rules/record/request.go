@@ -28,6 +28,8 @@ type Request struct {
 	MergedBy    string `json:"merged_by,omitempty"`
 	// Landed is set once MergeCommit has been seen in the target. Later work then needs a new request.
 	Landed bool `json:"landed,omitempty"`
+	// FromFork is set if its branch is in another repository than its base.
+	FromFork bool `json:"from_fork,omitempty"`
 }
 
 // Tests is a run of merge.test_command.
