@@ -202,6 +202,11 @@ func (r *restack) fits(own []*git.Commit) (bool, error) {
 	if len(own) == 0 || !slices.EqualFunc(sortedByID(withoutMerges(shown)), sortedByID(own), isSame) {
 		return false, nil
 	}
+	// A forge compares with one merge base, and so would show what only the others have.
+	bases, err := r.s.Repo.MergeBases(r.lane.Commit, r.on.tip)
+	if err != nil || len(bases) > 1 {
+		return false, err
+	}
 	needs := r.piece.needs
 	for _, above := range r.pieces {
 		if above.isBuiltOn(r.piece) && stacking.MayGoUp(above.State()) {
