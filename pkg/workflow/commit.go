@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -73,8 +74,7 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 		return nil, workspace.NotCheckedOut(s, m.Plan.Target, "planning work is committed there")
 	}
 	if ws.Worktree != nil && len(ws.Worktree.MergeHeads()) > 0 {
-		return nil, fault.New(fault.MergeConflict, "a merge is unfinished in %s, and git commits that whole or not at all; resolve it, git add the files, and conclude it", ws.Path).
-			With(fault.Details{WP: string(wp.Code), Workspace: ws.Path}).Try(ws.Git("commit", "--no-edit"))
+		return nil, unfinishedMerge(ws.Path).With(fault.Details{WP: string(wp.Code), Workspace: ws.Path})
 	}
 	r := &Committed{About: About{m.Slug, wp.Code}, Next: m.Command("status")}
 	if !who.Named || !who.IsShutOut(st) {
@@ -118,4 +118,10 @@ func nothingToCommit(s *store.Store, m *store.Mission, wp *plan.WP, ws *workspac
 		}
 	}
 	return "", refuse(fault.NoWork, wp, "no file that %s owns has changed in %s", wp.Code, ws.Path).Try(ws.Git("status"))
+}
+
+// unfinishedMerge is the refusal to commit only some paths in the middle of a merge.
+func unfinishedMerge(dir string) *fault.Error {
+	return fault.New(fault.MergeConflict, "a merge is unfinished in %s, and git commits that whole or not at all; resolve it, git add the files, and conclude it", dir).
+		Try(text.Command("git", "-C", dir, "commit", "--no-edit"))
 }

@@ -42,6 +42,9 @@ func (f *folderChange) commit(subject string, wholeFolder bool) (commit git.OID,
 	if err := f.recover(); err != nil {
 		return "", err
 	}
+	if len(f.checkout.MergeHeads()) > 0 {
+		return "", unfinishedMerge(f.checkout.Path)
+	}
 	head, err := f.checkout.Head()
 	if err != nil {
 		return "", err

@@ -116,7 +116,7 @@ func (l finishedLane) removeWorktrees(s *store.Store, m *store.Mission, watch wa
 		return "", err
 	}
 	if !spent {
-		return "there are commits that have not landed", nil
+		return "there are commits that have not landed; to land them, start a task and cherry-pick them there", nil
 	}
 	for _, w := range s.Worktrees() {
 		if w.Branch != l.Branch || !Ours(s, w) {

@@ -2,6 +2,7 @@ package landed
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
@@ -67,6 +68,11 @@ func OnSomebodysWord(m *store.Mission, wp *plan.WP) (commit git.OID, hadRequest 
 	now, err := w.change.In(m.Tip)
 	if err != nil || now.None() {
 		return "", true, err
+	}
+	for _, c := range slices.Backward(touching) {
+		if len(c.Parents) == 1 { // a merge may be that of a pull, which only this clone has
+			return c.ID, true, nil
+		}
 	}
 	return touching[len(touching)-1].ID, true, nil
 }
