@@ -1,4 +1,4 @@
-// Package processes says which other programs are at work in a folder.
+// Package processes says which other programs are at work in a folder, and ends those that a command has started.
 package processes
 
 import (

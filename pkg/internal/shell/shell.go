@@ -16,6 +16,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/epoch"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
+	"github.com/git-kitty/git-kitty/pkg/internal/processes"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
@@ -29,6 +30,9 @@ type Command struct {
 	Limit time.Duration
 	// OutputFile receives both output streams.
 	OutputFile string
+	// Mark, if set, is an entry for its environment. All processes that have it end with the command,
+	// as do all that descend from those. Without one, a command may leave a daemon behind.
+	Mark string
 }
 
 // Outcome is how a command ended.
@@ -49,8 +53,9 @@ const (
 )
 
 // Run runs the command in a process group of its own, and ends that whole
-// group when the command exits, time runs out or this process is stopped. An
-// error means that the command could not be run.
+// group when the command exits, time runs out or this process is stopped. In
+// the last two cases the group gets some time to clean up. An error means
+// that the command could not be run.
 func (c Command) Run(ctx context.Context) (Outcome, error) {
 	ctx, stop := UntilInterrupted(ctx)
 	defer stop()
@@ -71,16 +76,10 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 	cmd := exec.CommandContext(ctx, "sh", "-c", c.Line)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, c.Stdin, out, out
 	cmd.Env = append(cmd.Environ(), lock.ChildEnv())
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	cmd.WaitDelay = grace
-	if err := cmd.Start(); err != nil {
+	if err := c.runToEnd(cmd); err != nil {
 		return Outcome{}, err
 	}
-	defer watch(cmd.Process.Pid)()
-	_ = cmd.Wait() // the process state says all that the error does
 	epoch.Advance()
-	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 
 	o := Outcome{ExitCode: cmd.ProcessState.ExitCode(), Output: tail(out)}
 	switch {
@@ -93,6 +92,47 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 		o.Failure = "ended with " + cmd.ProcessState.String()
 	}
 	return o, nil
+}
+
+// runToEnd returns once nothing is left of the command.
+func (c Command) runToEnd(cmd *exec.Cmd) error {
+	family := &processes.Family{Mark: c.Mark}
+	if c.Mark != "" {
+		cmd.Env = append(cmd.Env, c.Mark)
+	}
+	var cleanUpEnds time.Time
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.WaitDelay = grace
+	cmd.Cancel = func() error {
+		family.Group = cmd.Process.Pid
+		family.Members() // while each still has its parent
+		cleanUpEnds = time.Now().Add(grace)
+		return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	group := cmd.Process.Pid
+	defer watch(group)()
+	_ = cmd.Wait() // the process state says all that the error does
+
+	// sh dies of the signal at once, and the program that it ran may still be cleaning up.
+	wasStopped := !cleanUpEnds.IsZero()
+	if wasStopped {
+		processes.AwaitGroup(group, cleanUpEnds)
+	}
+	if c.Mark != "" {
+		family.Group = group
+		family.End(grace)
+	}
+	_ = syscall.Kill(-group, syscall.SIGKILL) // it may be empty
+	return nil
+}
+
+// EndMarked ends what commands have left whose Mark begins with a prefix, as when their caller was killed.
+func EndMarked(prefix string) {
+	family := &processes.Family{Mark: prefix}
+	family.End(grace)
 }
 
 // watch has a process group killed if we are, since the next run would otherwise
