@@ -33,18 +33,28 @@ func checkBulkEdit(m *store.Mission, q question) error {
 	return err
 }
 
-// occurrenceMap is read as committed on the target, like all policy.
-func occurrenceMap(m *store.Mission) (*plan.OccurrenceMap, error) {
+// isHeldToMap reports whether a work package carries out a bulk edit.
+func isHeldToMap(m *store.Mission, wp *plan.WP) bool {
+	return m.Plan.BulkEdit && !m.Plan.PlansBulkEdit(wp)
+}
+
+// readOccurrenceMap reads it as committed on the target, like all policy.
+func readOccurrenceMap(m *store.Mission) (file string, data []byte, _ error) {
 	folder, err := m.Committed()
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	folder = cmp.Or(folder, m.Folder)
-	data, err := folder.Read(plan.OccurrenceMapFile)
+	data, err = folder.Read(plan.OccurrenceMapFile)
+	return filepath.Join(folder.Path, plan.OccurrenceMapFile), data, err
+}
+
+func occurrenceMap(m *store.Mission) (*plan.OccurrenceMap, error) {
+	file, data, err := readOccurrenceMap(m)
 	if err != nil {
 		return nil, err
 	}
-	occurrences, err := plan.ParseOccurrenceMap(filepath.Join(folder.Path, plan.OccurrenceMapFile), data)
+	occurrences, err := plan.ParseOccurrenceMap(file, data)
 	if err != nil {
 		return nil, fault.From(err).Try(m.Command("finalize"))
 	}
@@ -53,7 +63,7 @@ func occurrenceMap(m *store.Mission) (*plan.OccurrenceMap, error) {
 
 // checkOccurrences holds a bulk edit to its map.
 func checkOccurrences(m *store.Mission, wp *plan.WP, change *workspace.Change) error {
-	if !m.Plan.BulkEdit || m.Plan.PlansBulkEdit(wp) {
+	if !isHeldToMap(m, wp) {
 		return nil
 	}
 	occurrences, err := occurrenceMap(m)

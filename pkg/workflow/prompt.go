@@ -50,6 +50,16 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 		brief.WP.Shared = slices.Concat(wp.SharedPatterns(m.Board), policy.Ownership.Shared)
 	}
 	brief.WP.Requirements = wp.Demands(spec)
+	brief.WP.Constraints = constraintsOn(m.Plan, wp, spec)
+	brief.Dir = documents.Nearest(m, brief.Dir, ws.Path)
+	brief.WP.DirIsOutside = !strings.HasPrefix(brief.Dir, ws.Path+"/")
+	if isHeldToMap(m, wp) {
+		_, data, err := readOccurrenceMap(m)
+		if err != nil {
+			return nil, err
+		}
+		brief.WP.OccurrenceMap = string(text.Normalize(data))
+	}
 	if st.Rejection != nil {
 		brief.WP.Rejection = new(*st.Rejection)
 		// Spec Kitty kept the feedback in a file, and a pointer to it in the log.
@@ -62,6 +72,20 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 		brief.WP.Rejection.Note += laterFeedback(m, wp)
 	}
 	return brief, nil
+}
+
+// constraintsOn returns what binds a work package that does not name it: each of the
+// spec's constraints, and each non-functional requirement that no work package names.
+func constraintsOn(p *plan.Plan, wp *plan.WP, spec []byte) []plan.Requirement {
+	var found []plan.Requirement
+	for _, r := range plan.Requirements(spec) {
+		isConstraint := strings.HasPrefix(r.ID, "C-")
+		isNobodys := !r.Functional() && len(p.Covering(r.ID)) == 0
+		if (isConstraint || isNobodys) && !slices.Contains(wp.Requirements, r.ID) {
+			found = append(found, r)
+		}
+	}
+	return found
 }
 
 // laterFeedback returns what has been said on the work's pull request since it was sent back.

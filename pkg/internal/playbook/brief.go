@@ -45,6 +45,12 @@ type Work struct {
 	Unscoped     bool
 	Subtasks     []string
 	Requirements []plan.Requirement
+	// Constraints is the spec's others that bind all work.
+	Constraints []plan.Requirement
+	// OccurrenceMap is the text of the map that a bulk edit is held to.
+	OccurrenceMap string
+	// DirIsOutside is set if the Brief's Dir is not in the Workspace, so that some agents' file tools refuse it.
+	DirIsOutside bool
 	Rejection    *status.Revision
 	Author       string
 	// Note is what the implementer said at hand-in.

@@ -1,12 +1,16 @@
 package documents
 
 import (
+	"bytes"
+	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -38,4 +42,29 @@ func Readable(m *store.Mission) (string, error) {
 		}
 	}
 	return filepath.Join(s.Repo.CommonDir, dir), nil
+}
+
+// Nearest returns a workspace's own copy of the documents, if it says what those in dir say,
+// and otherwise dir. Some agents refuse to read outside their workspace.
+func Nearest(m *store.Mission, dir, workspace string) string {
+	own := filepath.Join(workspace, plan.Dir(m.Slug))
+	if dir == "" || !files.Exists(own) {
+		return dir
+	}
+	names, err := m.Folder.Walk("")
+	if err != nil {
+		return dir
+	}
+	for _, name := range names {
+		if path.Ext(name) == ".md" && !haveSameText(filepath.Join(dir, name), filepath.Join(own, name)) {
+			return dir
+		}
+	}
+	return own
+}
+
+func haveSameText(a, b string) bool {
+	first, firstErr := os.ReadFile(a)
+	second, secondErr := os.ReadFile(b)
+	return firstErr == nil && secondErr == nil && bytes.Equal(text.Normalize(first), text.Normalize(second))
 }
