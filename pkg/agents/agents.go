@@ -68,7 +68,7 @@ func Remove(p *project.Project, keys []string) (*Changed, error) {
 				continue
 			}
 			for _, c := range allowed {
-				if err := Replace(set, a.Path(c.name), nil); err != nil {
+				if err := removeAll(set, a.Paths(c.name)); err != nil {
 					return nil, err
 				}
 			}
@@ -117,6 +117,19 @@ func PlanShims(set *changeset.Set, agents []Agent) error {
 			if err := Replace(set, a.Path(c.name), a.shim(c)); err != nil {
 				return err
 			}
+			formerPaths := a.Paths(c.name)[1:]
+			if err := removeAll(set, formerPaths); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func removeAll(set *changeset.Set, names []string) error {
+	for _, name := range names {
+		if err := Replace(set, name, nil); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -151,7 +164,7 @@ func Ignored(p *project.Project, agents []Agent, written []string) []fault.Warni
 	var warnings []fault.Warning
 	for _, a := range oneForEachFolder(agents) {
 		if sample := a.Path(allowed[0].name); slices.Contains(written, sample) && p.Repo.Ignores(p.Home(), sample) {
-			warnings = append(warnings, fault.Warn(fault.FileIgnored, "git ignores %s; to share its commands, run: git add -f %s/spec-kitty.*", a.Dir, a.Dir))
+			warnings = append(warnings, fault.Warn(fault.FileIgnored, "git ignores %s; to share its commands, run: git add -f %s/spec-kitty*", a.Dir, a.Dir))
 		}
 	}
 	return warnings
@@ -159,8 +172,9 @@ func Ignored(p *project.Project, agents []Agent, written []string) []fault.Warni
 
 // Present returns the agents whose folders hold any of our commands. Of those that share a folder, it gives the first.
 func Present(root string) []Agent {
+	exists := func(name string) bool { return files.Exists(filepath.Join(root, name)) }
 	return slices.DeleteFunc(oneForEachFolder(Registry()), func(a Agent) bool {
-		return !slices.ContainsFunc(allowed, func(c command) bool { return files.Exists(filepath.Join(root, a.Path(c.name))) })
+		return !slices.ContainsFunc(allowed, func(c command) bool { return slices.ContainsFunc(a.Paths(c.name), exists) })
 	})
 }
 

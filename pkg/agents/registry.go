@@ -40,13 +40,13 @@ func Registry() []Agent {
 		{"copilot", "GitHub Copilot", ".github/prompts", ".prompt.md", ""},
 		{"cursor", "Cursor", ".cursor/commands", markdown, ""},
 		{"gemini", "Gemini CLI", ".gemini/commands", toml, "{{args}}"},
-		{"kilocode", "Kilo Code", ".kilocode/workflows", markdown, ""},
+		{"kilocode", "Kilo Code", ".kilo/commands", markdown, ""},
 		{"kiro", "Kiro", ".kiro/prompts", markdown, ""},
 		{"letta", "Letta Code", skills, skill, ""},
 		{"opencode", "OpenCode", ".opencode/command", markdown, dollar},
 		{"pi", "Pi", skills, skill, ""},
 		{"q", "Amazon Q", ".amazonq/prompts", markdown, ""},
-		{"qwen", "Qwen Code", ".qwen/commands", toml, "{{args}}"},
+		{"qwen", "Qwen Code", ".qwen/commands", markdown, "{{args}}"},
 		{"roo", "Roo Code", ".roo/commands", markdown, ""},
 		{"vibe", "Mistral Vibe", skills, skill, ""},
 		{"windsurf", "Windsurf", ".windsurf/workflows", markdown, ""},
@@ -77,8 +77,28 @@ var allowed = []command{
 	{"charter", "prompt charter", "Write the project's rules"},
 }
 
-// Path returns the repository path of one of the agent's commands. They keep the names that Spec Kitty gave them.
-func (a Agent) Path(command string) string { return path.Join(a.Dir, "spec-kitty."+command+a.suffix) }
+// Path returns the repository path of one of the agent's commands.
+func (a Agent) Path(command string) string { return path.Join(a.Dir, a.nameOf(command)+a.suffix) }
+
+// nameOf keeps the name that Spec Kitty gave a command, but for a skill, whose name may have no dot.
+func (a Agent) nameOf(command string) string {
+	if a.suffix == skill {
+		return "spec-kitty-" + command
+	}
+	return "spec-kitty." + command
+}
+
+// Paths returns Path, and then where Spec Kitty and earlier releases put the command, if that was elsewhere.
+func (a Agent) Paths(command string) []string {
+	former := path.Join(a.Dir, "spec-kitty."+command+a.suffix)
+	switch a.Key {
+	case "kilocode":
+		former = ".kilocode/workflows/spec-kitty." + command + markdown
+	case "qwen":
+		former = ".qwen/commands/spec-kitty." + command + toml
+	}
+	return slices.Compact([]string{a.Path(command), former})
+}
 
 // Lookup returns the agents with the given keys.
 func Lookup(keys []string) ([]Agent, error) {

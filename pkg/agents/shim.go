@@ -25,17 +25,28 @@ func (a Agent) shim(c command) []byte {
 	if arguments == "" {
 		arguments, legend = dollar, dollar+" stands for what the user typed after this command's name, which may be nothing.\n\n"
 	}
+	if c.name == "dashboard" {
+		legend += "It serves until it is stopped, so start it in the background, and give the user the address that it prints.\n\n"
+	}
 	body := fmt.Sprintf(template, c.runs, arguments, legend)
 	var file []byte
 	switch a.suffix {
 	case toml:
 		file = fmt.Appendf(nil, "description = %q\nprompt = \"\"\"\n%s\"\"\"\n", c.description, body)
 	case skill:
-		file = fmt.Appendf(nil, "---\nname: spec-kitty.%s\ndescription: %s, with git kitty\n---\n%s", c.name, c.description, body)
+		file = fmt.Appendf(nil, "---\nname: %s\ndescription: %s, with git kitty\n%s---\n%s", a.nameOf(c.name), c.description, c.restriction(), body)
 	default:
-		file = fmt.Appendf(nil, "---\ndescription: %s\n---\n%s", c.description, body)
+		file = fmt.Appendf(nil, "---\ndescription: %s\n%s---\n%s", c.description, c.restriction(), body)
 	}
 	return sealed(file)
+}
+
+// restriction returns the line of frontmatter that keeps a model from starting a merge by itself.
+func (c command) restriction() string {
+	if c.name == "merge" {
+		return "disable-model-invocation: true\n"
+	}
+	return ""
 }
 
 func sealed(file []byte) []byte {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/agents"
@@ -34,8 +35,23 @@ func (c *agentsRemoveCmd) action() action {
 
 func showAgentsChanged(out *screen.Screen, r *agents.Changed) {
 	out.Line("Wrote %s and removed %d. The project's agents: %s.", text.Count(len(r.Written), "file"), len(r.Removed), cmp.Or(strings.Join(r.Agents, ", "), "none"))
+	showHowToShareShims(out, r.Written)
 	if len(r.Written)+len(r.Removed) > 0 {
 		out.Next("git status")
+	}
+}
+
+// showHowToShareShims says nothing unless some of the written files are shims.
+func showHowToShareShims(out *screen.Screen, written []string) {
+	var folders []string
+	for _, a := range agents.Registry() {
+		hasNews := slices.ContainsFunc(written, func(name string) bool { return strings.HasPrefix(name, a.Dir+"/") })
+		if hasNews && !slices.Contains(folders, a.Dir) {
+			folders = append(folders, a.Dir)
+		}
+	}
+	if len(folders) > 0 {
+		out.Line("A lane has only committed files, so commit the agents' commands: git add %s && git commit", strings.Join(folders, " "))
 	}
 }
 

@@ -51,5 +51,6 @@ func showInit(out *screen.Screen, r *project.InitResult) {
 	}
 	out.Line("%s is a git kitty project, and its hooks are installed.", r.Root)
 	showPaths(out, r.Written, nil)
+	showHowToShareShims(out, r.Written)
 	out.Next("git kitty mission create my-feature")
 }

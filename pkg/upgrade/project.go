@@ -193,7 +193,9 @@ func (u *upgrader) planShims() error {
 	retired := map[string]bool{}
 	for _, name := range strings.Fields("constitution clarify checklist") {
 		for _, a := range u.agents {
-			retired[a.Path(name)] = true
+			for _, file := range a.Paths(name) {
+				retired[file] = true
+			}
 		}
 	}
 	for _, name := range strings.Fields("constitution clarify checklist specify research plan tasks analyze implement review accept merge status dashboard charter") {
