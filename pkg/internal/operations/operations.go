@@ -5,6 +5,7 @@ package operations
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -29,6 +30,12 @@ type Operation struct {
 	Effect            Effect
 	// Schema describes the request.
 	Schema func(*jsonschema.ForOptions) (*jsonschema.Schema, error)
+	// Results has the types that Run may return.
+	Results []reflect.Type
+	// Choices has the usual values of some of the request's keys. Other spellings may be taken too.
+	Choices map[string][]string
+	// Accumulates is set if the same request does more each time that it is made.
+	Accumulates bool
 	// Run takes the request as JSON. Its result is the one that the command prints with --json.
 	Run func(ctx context.Context, s *store.Store, request []byte) (any, error)
 	// Gate refuses a repository that it cannot work in.
@@ -40,6 +47,21 @@ func (o Operation) inAnyRepository() Operation {
 	return o
 }
 
+func (o Operation) accumulating() Operation {
+	o.Accumulates = true
+	return o
+}
+
+func (o Operation) choosing(key string, values ...string) Operation {
+	o.Choices = map[string][]string{key: values}
+	return o
+}
+
+func (o Operation) returning(results ...reflect.Type) Operation {
+	o.Results = results
+	return o
+}
+
 // offer makes an entry of a typed function.
 func offer[Request, Result any](name string, effect Effect, description string, run func(context.Context, *store.Store, Request) (Result, error)) Operation {
 	return Operation{
@@ -48,6 +70,7 @@ func offer[Request, Result any](name string, effect Effect, description string, 
 		Effect:      effect,
 		Gate:        (*project.Project).Gate,
 		Schema:      jsonschema.For[Request],
+		Results:     []reflect.Type{reflect.TypeFor[Result]()},
 		Run: func(ctx context.Context, s *store.Store, request []byte) (any, error) {
 			var typed Request
 			if err := json.Unmarshal(request, &typed); err != nil {
