@@ -57,6 +57,9 @@ func showBoard(out *screen.Screen, b *workflow.Board) {
 	if b.Documents != nil {
 		out.Line("documents: %s", screen.Cyan.Of(requestSummary(b.Documents)))
 	}
+	if b.Usage.Seconds > 0 {
+		out.Line("%s", screen.Dim.Of("agents: "+b.Usage.String()))
+	}
 	showQueue(out, b.Queue)
 	out.Line("")
 	cards, states := slices.Clone(b.Cards), status.States()
@@ -151,10 +154,23 @@ func cardRemarks(mission string, c workflow.Card) []screen.Span {
 		other := conflict.Other(workflow.About{Mission: mission, WP: c.Code})
 		add(true, screen.Red, "conflicts with "+other+" in "+text.List(conflict.Paths))
 	}
-	if c.IsStale {
+	isSilent := c.Activity != nil && c.Activity.Silent
+	if c.IsStale && !isSilent {
 		add(true, screen.Red, fmt.Sprintf("stale: no commit for %.0f minutes", *c.Stale.IdleMinutes))
 	}
+	add(isSilent, screen.Red, "stale: its agent has gone silent")
+	latest := latestOutput(c)
+	add(latest.Text != "", latest.Style, latest.Text)
+	add(c.Usage.Tokens() > 0, screen.Dim, c.Usage.String())
 	return remarks
+}
+
+// latestOutput returns the last line of an agent that is at work, if there is one.
+func latestOutput(c workflow.Card) screen.Span {
+	if c.Activity == nil || !c.Activity.Running || c.Activity.Line == "" {
+		return screen.Span{}
+	}
+	return screen.Dim.Of("| " + c.Activity.Line)
 }
 
 // showNext keeps the command within the board's width, in a way that a shell reads back.

@@ -52,25 +52,29 @@ func showAttention(out *screen.Screen, needs []workflow.Attention, isTask map[st
 		return
 	}
 	out.Line("%s", screen.Bold.Of("Needs you"))
-	const indent = "    "
 	for _, need := range needs[:min(len(needs), mostNeedsShown)] {
 		name := need.Mission
 		if need.WP != nil && !isTask[need.Mission] {
 			name = string(*need.WP) + " of " + name
 		}
-		reason := strings.ReplaceAll(need.Reason, "_", " ") + ":"
-		out.Line("  %s %s", screen.Yellow.Of(reason), screen.Bold.Of(screen.Cut(name, out.Columns-len(reason)-3)))
 		const mostDetailLines = 2
-		room := out.Columns - len(indent)
-		for _, line := range screen.Wrap(screen.Cut(need.Detail, mostDetailLines*room), room) {
-			out.Line("%s%s", indent, screen.Dim.Of(screen.Cut(line, room)))
-		}
-		for line := range strings.Lines(breakCommand(need.Command, out.Columns-len(indent), "  ")) {
-			out.Line("%s%s", indent, screen.Cyan.Of(strings.TrimSuffix(line, "\n")))
-		}
+		showNeed(out, need.Reason, name, need.Detail, need.Command, mostDetailLines)
 	}
 	if len(needs) > mostNeedsShown {
 		out.Line("  and %d more: %s", len(needs)-mostNeedsShown, countReasons(needs[mostNeedsShown:]))
+	}
+}
+
+func showNeed(out *screen.Screen, reason, name, detail, command string, mostDetailLines int) {
+	const indent = "    "
+	reason = strings.ReplaceAll(reason, "_", " ") + ":"
+	out.Line("  %s %s", screen.Yellow.Of(reason), screen.Bold.Of(screen.Cut(name, out.Columns-len(reason)-3)))
+	room := out.Columns - len(indent)
+	for _, line := range screen.Wrap(screen.Cut(detail, mostDetailLines*room), room) {
+		out.Line("%s%s", indent, screen.Dim.Of(screen.Cut(line, room)))
+	}
+	for line := range strings.Lines(breakCommand(command, room, "  ")) {
+		out.Line("%s%s", indent, screen.Cyan.Of(strings.TrimSuffix(line, "\n")))
 	}
 }
 
@@ -121,6 +125,10 @@ func showOpenWork(out *screen.Screen, name screen.Span, c workflow.Card, title s
 		rest = []screen.Span{screen.Plain.Fit(title, titleWidth), screen.Plain.Of("  "), who.Style.Of(screen.Cut(who.Text, room-titleWidth-2))}
 	}
 	out.Line("  %s  %s  %s", name, stateStyle(c.State).Fit(c.State, stateWidth), rest)
+	if latest := latestOutput(c); latest.Text != "" {
+		const indent = "      "
+		out.Line("%s%s", indent, latest.Style.Of(screen.Cut(latest.Text, out.Columns-len(indent))))
+	}
 }
 
 // showOpenMissions lists their open work while that fits, and otherwise only the missions.

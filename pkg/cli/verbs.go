@@ -64,7 +64,9 @@ func verbs() []verb {
 		{groupLand, "reconcile", "Mark as done what has landed some other way.", grammar[reconcileCmd]},
 		{groupLand, "retrospect", "Draw lessons from a mission's log.", grammar[retrospectCmd]},
 
-		{groupTeam, "run", "Drive a whole mission with agents' command lines.", grammar[runCmd]},
+		{groupTeam, "run", "Have agents implement, review and land the work.", grammar[runCmd]},
+		{groupTeam, "output", "Show what run's agents are doing.", grammar[outputCmd]},
+		{groupTeam, "stop", "Stop one of run's agents, or the run.", grammar[stopCmd]},
 		{groupTeam, "sync", "Exchange work with other clones, and read pull requests back.", grammar[syncCmd]},
 		{groupTeam, "mcp", "Offer the commands to an agent as MCP tools.", grammar[mcpCmd]},
 		{groupTeam, "agents", "Add, remove or list coding agents' slash commands.", grammar[agentsCmd]},

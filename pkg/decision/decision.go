@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -36,6 +37,9 @@ type Decision struct {
 	OpenedAt string `json:"created_at"`
 	Closure
 	ClosedAt string `json:"resolved_at"`
+
+	// asker is the work package that waits for the answer, if one does.
+	asker status.ID
 }
 
 // Of returns a mission's decisions, oldest first.
@@ -50,6 +54,7 @@ func Of(m *store.Mission) ([]*Decision, error) {
 			OpenedAt: d.OpenedAt,
 			Closure:  Closure(d.Closure),
 			ClosedAt: d.ClosedAt,
+			asker:    d.WP,
 		})
 	}
 	return all, err

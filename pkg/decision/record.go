@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
@@ -52,14 +53,22 @@ func Ask(s *store.Store, req AskRequest) (*Recorded, error) {
 	if strings.TrimSpace(req.Key) == "" || strings.TrimSpace(req.Text) == "" {
 		return nil, fault.New(fault.Usage, "a decision needs a key and a question").Try("git kitty help decision open")
 	}
+	_, asker, err := req.FindQuietly(s)
+	if err != nil {
+		return nil, err
+	}
+	asker = cmp.Or(asker, &plan.WP{})
 	return record(s, req.Subject, req.DryRun, func(tx *store.Tx, all []*Decision) (*Decision, *status.Event, error) {
 		i := slices.IndexFunc(all, func(d *Decision) bool {
-			return d.Flow == req.Flow && d.Key == req.Key && cmp.Or(d.Step, d.Slot) == cmp.Or(req.Step, req.Slot)
+			isAnothers := d.asker != "" && asker.ID != "" && d.asker != asker.ID
+			return !isAnothers && d.Flow == req.Flow && d.Key == req.Key && cmp.Or(d.Step, d.Slot) == cmp.Or(req.Step, req.Slot)
 		})
 		switch {
 		case i < 0:
 			d := &Decision{ID: ident.New(s.Now()), Status: Open, Question: req.Question, OpenedAt: status.Stamp(s.Now())}
-			return d, status.NewRecord(questions.OpenedRecord, questions.Opening{ID: d.ID, Question: questions.Question(d.Question)}), nil
+			opened := status.NewRecord(questions.OpenedRecord, questions.Opening{ID: d.ID, Question: questions.Question(d.Question)})
+			opened.Code, opened.WP = asker.Code, asker.ID
+			return d, opened, nil
 		case all[i].Status != Open:
 			return nil, nil, fault.New(fault.DecisionAlreadyClosed, "%s was asked as %s, and is %s; a new question needs a key of its own", req.Key, all[i].ID, all[i].Status).
 				Try(tx.Command("decision", "list"))

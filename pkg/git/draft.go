@@ -257,3 +257,12 @@ func (w *Worktree) ConcludeMerge(commit OID) error {
 		return err
 	})
 }
+
+// CommitMerge commits an unfinished merge as it is staged, with the message that it has. The user's hooks run.
+func (w *Worktree) CommitMerge() error {
+	nothingToUndo := func() (attempt, error) { return attempt{}, nil }
+	return w.try(nothingToUndo, func() error {
+		_, err := run(w.Path, "commit", "--quiet", "--no-edit", "--cleanup=strip")
+		return explainIdentity(err)
+	})
+}

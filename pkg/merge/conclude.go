@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -95,9 +96,6 @@ func (p *part) describeFailure(it *item) Held {
 	return held
 }
 
-// queueActor is who the log says has sent work back.
-const queueActor = "git-kitty-queue"
-
 // sendBack rejects work, unless the batch has done so for an earlier caller.
 func (b *batch) sendBack(it *item, note string) error {
 	if slices.ContainsFunc(b.sentBack, it.isSame) {
@@ -108,7 +106,7 @@ func (b *batch) sendBack(it *item, note string) error {
 	}
 	g := it.by
 	rejection := workflow.ReviewRequest{
-		Subject: workflow.Subject{Selector: binding.Selector{Mission: g.m.Slug, WP: string(it.wp.Code)}, Agent: queueActor},
+		Subject: workflow.Subject{Selector: binding.Selector{Mission: g.m.Slug, WP: string(it.wp.Code)}, Agent: actor.Queue},
 		Reject:  true,
 		Note:    note,
 		Commit:  g.m.Of(it.wp).Reviewed().Commit,

@@ -210,7 +210,7 @@ func (p *Project) WriteDerived(slug, name string, data []byte) (string, error) {
 
 // OutputFile returns where to keep the output of a command that runs for a mission.
 func (p *Project) OutputFile(missionID, name string) string {
-	return filepath.Join(p.Repo.CommonDir, places.Output, missionID, name+".log")
+	return filepath.Join(p.Repo.CommonDir, places.OutputFile(missionID, name))
 }
 
 // RepoPath turns a path that a user typed in dir into a repository path.

@@ -1,208 +1,136 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"slices"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
-	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/rounds"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/transcript"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// worker carries out one job, with a store of its own.
+// worker carries out one job, with a store of its own. The job is over once it has an Outcome.
 type worker struct {
-	*runner
+	run *runner
 	Job
+	agent   agent
+	mission store.Name
+	// id is the work package's, and is empty for planning.
+	id status.ID
+	// last is the work's job before this one.
+	last                           Job
+	isLastRound, hasOnlyConflicted bool
+
 	ctx context.Context
 	s   *store.Store
-	sub workflow.Subject
+	// ending and output are those of the agent's latest turn, and kind what that means.
+	ending rounds.Ending
+	kind   rounds.Kind
+	output shell.Outcome
 }
 
-func (r *runner) do(ctx context.Context, job, last Job) Job {
-	w := &worker{runner: r, Job: job, ctx: ctx}
-	w.sub.Selector = binding.Selector{Mission: r.name.Slug, WP: string(job.WP)}
-	var err error
-	if w.s, err = store.Open(r.root); err == nil {
-		defer w.s.Close()
-		w.s.Repo.SetContext(ctx)
-		if job.Role == review {
-			err = w.review()
-		} else {
-			err = w.implement(last)
-		}
-		w.warnings = w.s.Noted()
-	}
-	if fault.Is(err, fault.AlreadyClaimed) || fault.Is(err, fault.LaneBusy) {
-		w.Outcome, w.Detail = taken, err.Error()
-	} else if err != nil {
-		w.Outcome, w.Detail = failed, err.Error()
-	}
-	return w.Job
-}
-
-// call runs an agent's command, and returns the work package as it stands afterwards.
-func (w *worker) call(line, dir, token, promptFile, addition string) (o shell.Outcome, m *store.Mission, wp *plan.WP, err error) {
-	prompt, err := os.ReadFile(promptFile)
-	if prompt = append(prompt, addition...); err == nil && addition != "" {
-		err = os.WriteFile(promptFile, prompt, 0o666)
-	}
-	if err != nil {
-		return o, nil, nil, err
-	}
-	w.OutputFile = w.s.OutputFile(w.name.ID, fmt.Sprintf("run-%s/%s-%s-%d", w.began, w.WP, w.Role, w.Round))
-	env := append(git.Environ(), "KITTY_WP="+string(w.WP), "KITTY_CONTEXT="+token, "KITTY_PROMPT_FILE="+promptFile, "KITTY_MISSION="+w.name.Slug,
-		actor.NameVariable+"="+w.sub.Agent, actor.RoleVariable+"="+w.sub.Role)
-	if o, err = (shell.Command{Line: line, Dir: dir, Env: env, Stdin: bytes.NewReader(prompt), Limit: w.Limit, OutputFile: w.OutputFile}).Run(w.ctx); err != nil {
-		return o, nil, nil, err
-	}
-	m, wp, err = w.sub.FindWP(w.s)
-	return o, m, wp, err
-}
-
-func (w *worker) actAs(who actor.Actor) {
-	w.sub.Agent = string(who.Name)
-	w.sub.Role = string(who.Role)
-}
-
-func (w *worker) failure(who string, o shell.Outcome) error {
-	return fmt.Errorf("the %s %s; its output is in %s", who, o.Failure, w.OutputFile)
-}
-
-func (w *worker) implement(last Job) error {
-	w.actAs(w.implementer)
-	started, err := w.start()
-	if err != nil {
-		return err
-	}
-	addition := ""
-	if last.Outcome == refused {
-		addition = "\n## Your last hand-in was refused\n\n" + last.Detail + "\n"
-	}
-	o, m, wp, err := w.call(w.Implementer, started.Workspace, started.Token, started.Prompt, addition)
-	if err != nil {
-		return err
-	}
-	switch st := m.Of(wp); {
-	case w.implementer.IsShutOut(st): // it was taken over meanwhile, and what is in the lane is the new holder's
-		return ruling.MayWrite(m, wp, w.implementer, false)
-	case st.State.UnderReview(), st.State.Satisfies():
-	case st.State != status.InProgress:
-		return fmt.Errorf("the implementer moved it to %s: %s", st.State, cmp.Or(st.BlockedBy, "it gave no reason"))
-	case o.Failure != "":
-		return w.failure("implementer", o)
+func (w *worker) do() {
+	err := w.withStore()
+	switch {
+	case err == nil:
+	case fault.Is(err, fault.AlreadyClaimed):
+		w.end(taken, err.Error())
+	case w.ctx.Err() != nil:
+		w.end(stopped, "")
 	default:
-		if err := w.handIn(wp); err != nil {
-			w.Outcome, w.Detail = refused, err.Error()
-			return nil //nolint:nilerr // the implementer gets another round
-		}
-	}
-	w.Outcome = handedIn
-	return nil
-}
-
-// start prepares the workspace. The implementer is given each conflict that this meets, once.
-func (w *worker) start() (*workflow.Started, error) {
-	var given []git.OID
-	for {
-		started, err := workflow.Implement(w.ctx, w.s, workflow.ImplementRequest{Subject: w.sub, NotBulkEdit: w.NotBulkEdit})
-		if !fault.Is(err, fault.MergeConflict) {
-			return started, err
-		}
-		conflict := fault.From(err)
-		m, wp, err := w.sub.FindWP(w.s)
-		if err != nil {
-			return nil, err
-		}
-		branch, err := lanes.BranchOf(m, wp)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(given, branch.Tip) { // it has committed no resolution
-			return nil, conflict
-		}
-		given = append(given, branch.Tip)
-		outcome, _, _, err := w.call(w.Implementer, conflict.Workspace, binding.For(m, wp).Token, conflict.Prompt, "")
-		if err != nil {
-			return nil, err
-		}
-		if outcome.Failure != "" {
-			return nil, w.failure("implementer", outcome)
-		}
+		w.kind = rounds.Hopeless
+		w.end(failed, err.Error())
 	}
 }
 
-// handIn takes the implementer at its word that the work is finished: it commits what was left, and marks the subtasks.
-func (w *worker) handIn(wp *plan.WP) error {
-	_, err := workflow.Commit(w.s, workflow.CommitRequest{Subject: w.sub, Message: cmp.Or(text.Line(wp.Title), string(wp.Code))})
-	if err == nil {
-		_, err = workflow.Mark(w.s, workflow.MarkRequest{Subject: w.sub, Subtasks: wp.Subtasks})
+func (w *worker) withStore() (err error) {
+	if w.s, err = store.Open(w.run.root); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = workflow.Move(w.ctx, w.s, workflow.MoveRequest{Subject: w.sub, To: string(status.ForReview)})
+	defer w.s.Close()
+	defer func() { w.warnings = w.s.Noted() }()
+	w.s.Repo.SetContext(w.ctx)
+	switch w.Role {
+	case review:
+		return w.review()
+	case planning:
+		return w.plan()
 	}
-	return err
+	return w.implement()
 }
 
-func (w *worker) review() error {
-	w.actAs(w.reviewer)
-	begun, err := workflow.Review(w.ctx, w.s, workflow.ReviewRequest{Subject: w.sub})
-	if err != nil {
-		return err
+func (w *worker) end(outcome, detail string) { w.Outcome, w.Detail = outcome, detail }
+
+func (w *worker) isOver() bool { return w.Outcome != "" }
+
+// subject names the work package by its id, since a new plan may give it another code.
+func (w *worker) subject() workflow.Subject {
+	return workflow.Subject{
+		Selector: binding.Selector{Mission: w.mission.Slug, WP: string(w.id)},
+		Agent:    string(w.agent.Name),
+		Role:     string(w.agent.Role),
 	}
-	o, m, wp, err := w.call(w.Reviewer, begun.Workspace, begun.Token, begun.Prompt, "")
-	if err != nil {
-		return err
-	}
-	if err := w.noteReviewersCommits(m, wp, begun.Commit); err != nil {
-		return err
-	}
-	verdict := workflow.ReviewRequest{Subject: w.sub, Commit: string(begun.Commit)}
-	switch st := m.Of(wp); {
-	case st.State.Satisfies():
-		w.Outcome = approved
-		return nil
-	case st.JustRejected():
-		w.Outcome, w.Detail = rejected, st.Rejection.Note
-		return nil
-	case st.EventID != begun.Event:
-		return fmt.Errorf("it was moved to %s during the review", st.State)
-	case o.ExitCode == 0:
-		w.Outcome, verdict.Approve = approved, true
-	case o.ExitCode == 1:
-		w.Outcome, w.Detail = rejected, cmp.Or(o.Output, "The reviewer rejected it, and printed nothing.")
-		verdict.Reject, verdict.Note = true, w.Detail
-	default:
-		return w.failure("reviewer", o)
-	}
-	_, err = workflow.Review(w.ctx, w.s, verdict)
-	return err
 }
 
-// noteReviewersCommits makes the reviewer one of the work's authors if the work has
-// moved on during its review. The commit hook does so too, but can be skipped.
-func (w *worker) noteReviewersCommits(m *store.Mission, wp *plan.WP, shown git.OID) error {
-	change, err := workspace.Current(w.s, m, wp)
-	if err != nil || change.Tip == shown {
-		return err
+func (w *worker) find() (*store.Mission, *plan.WP, error) { return w.subject().FindWP(w.s) }
+
+// endIfCutShort ends the job if its agent has asked a question, or has not finished its turn.
+func (w *worker) endIfCutShort(m *store.Mission) {
+	decisions, _ := questions.Of(m) // next and accept report an index that cannot be read
+	question := questions.OpenFor(decisions, w.id)
+	switch {
+	case w.output.Interrupted:
+		w.end(stopped, "")
+	case question != nil:
+		w.end(parked, question.Text)
+	case w.kind == rounds.PassingError, w.kind == rounds.LastingError:
+		w.end(apiError, w.complaint())
+	case w.kind != rounds.Finished:
+		w.end(failed, fmt.Sprintf("the %s %s; its output is in %s", w.agent.Role, w.output.Failure, w.OutputFile))
 	}
-	st := m.Of(wp)
-	holderWentOn := st.HandIn != nil && st.HandIn.By == st.Agent && git.OID(st.HandIn.Commit) == change.Tip
-	if holderWentOn {
-		return nil
+}
+
+// complaint returns an agent's own words on why it cannot work.
+func (w *worker) complaint() string {
+	const longest = 1 << 10
+	if w.ending.Failure != nil {
+		return text.Head(text.Safe(w.ending.Failure.Words), longest)
 	}
-	return ruling.Wrote(m, wp, w.reviewer)
+	lines, _ := transcript.ReadAll(w.agent.Output, []byte(w.output.Output))
+	return cmp.Or(text.Tail(strings.Join(lines, "\n"), longest), "it "+w.output.Failure)
+}
+
+// lastWords returns how the agent ended its turn, or "" if it said nothing.
+func (w *worker) lastWords() string {
+	const longest = 2 << 10
+	words := w.ending.LastWords
+	if w.agent.Output == transcript.Text {
+		words = w.output.Output
+	}
+	return strings.TrimSpace(text.Safe(text.Tail(words, longest)))
+}
+
+// setback returns what the agent should be told of its last job, or "".
+func (w *worker) setback() string {
+	switch {
+	case w.last.Role != w.Role:
+		return ""
+	case w.last.Outcome == refused && w.Role == implement:
+		return "\n## Your last hand-in was refused\n\n" + w.last.Detail + "\n"
+	case w.last.Outcome == refused:
+		return "\n## Your last turn left this undone\n\n" + w.last.Detail + "\n"
+	case w.last.Outcome == failed && w.Role == implement:
+		return "\n## Your last turn was cut short\n\nWhat it wrote is still in the workspace. Look at that first.\n"
+	}
+	return ""
 }

@@ -9,10 +9,13 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/turns"
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/usage"
+	"github.com/git-kitty/git-kitty/pkg/internal/runs"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -26,7 +29,7 @@ type Attention struct {
 	Mission string `json:"mission_slug"`
 	// WP is nil for what is about the whole mission.
 	WP      *status.Code `json:"wp_id"`
-	Reason  string       `json:"reason" jsonschema:"question, blocked, review, merge_stopped, returned, request_closed, conflict, stale_claim, landing_lost, dependency_canceled, target_missing, unsubmitted or approved"`
+	Reason  string       `json:"reason" jsonschema:"question, blocked, given_up, review, merge_stopped, returned, request_closed, conflict, stale_claim, landing_lost, dependency_canceled, target_missing, unsubmitted or approved"`
 	Command string       `json:"command"`
 	// Detail says more, for people.
 	Detail string `json:"detail"`
@@ -36,8 +39,8 @@ func (a Attention) compare(other Attention) int {
 	return agenda.Reason(a.Reason).Compare(agenda.Reason(other.Reason))
 }
 
-// attentionOf returns what a mission needs of a person. b is its board.
-func attentionOf(m *store.Mission, b *Board, merges []queue.Entry) ([]Attention, error) {
+// attentionOf returns what a mission needs of a person. b is its board, and run the one that has it, if any.
+func attentionOf(m *store.Mission, b *Board, merges []queue.Entry, run *runs.Run) ([]Attention, error) {
 	if b.Finished {
 		return nil, nil
 	}
@@ -52,6 +55,7 @@ func attentionOf(m *store.Mission, b *Board, merges []queue.Entry) ([]Attention,
 	look := &lookout{m: m, cards: map[*plan.WP]Card{}, signs: agenda.Signs{Work: map[status.ID]agenda.WorkSigns{}}}
 	look.findMerges(merges)
 	look.findQuestions()
+	look.findRun(run)
 	for i, wp := range now.Plan.WPs {
 		if err := look.examine(wp, b.Cards[i]); err != nil {
 			return nil, err
@@ -74,6 +78,7 @@ type lookout struct {
 	m         *store.Mission
 	cards     map[*plan.WP]Card
 	decisions []*questions.Decision
+	givenUp   map[status.ID]string
 	signs     agenda.Signs
 }
 
@@ -92,14 +97,25 @@ func (l *lookout) findQuestions() {
 	}
 }
 
+func (l *lookout) findRun(run *runs.Run) {
+	l.givenUp = turns.GivenUp(l.m)
+	if run != nil {
+		l.signs.Run = &agenda.Supervision{Implementer: run.As(actor.Implementer), Reviewer: run.As(actor.Reviewer), Lands: run.Lands}
+	}
+}
+
 func (l *lookout) examine(wp *plan.WP, card Card) error {
 	l.cards[wp] = card
 	st := l.m.Of(wp)
 	hasBegun := st.StartedAt != "" || st.State == status.Claimed
+	signs := agenda.WorkSigns{GivenUp: l.givenUp[wp.ID] != ""}
 	if !hasBegun || st.State.Final() {
+		l.signs.Work[wp.ID] = signs
 		return nil
 	}
-	signs := agenda.WorkSigns{Stale: card.IsStale}
+	signs.Stale = card.IsStale
+	signs.Silent = card.Activity != nil && card.Activity.Silent
+	signs.BlockedUnderRun = st.State == status.Blocked && card.Usage != usage.Usage{}
 	for _, conflict := range card.Conflicts {
 		if len(conflict.Work) == 1 {
 			signs.ConflictsWithTarget = true
@@ -126,6 +142,8 @@ func (l *lookout) detail(need agenda.Need) string {
 		return questions.Find(l.decisions, need.Decision).Text
 	case agenda.Blocked:
 		return card.Note
+	case agenda.GivenUp:
+		return l.givenUp[need.WP.ID]
 	case agenda.AwaitsReview:
 		return reviewDetail(card)
 	case agenda.MergeStopped:
@@ -136,6 +154,9 @@ func (l *lookout) detail(need agenda.Need) string {
 	case agenda.Conflict:
 		return l.conflictDetail(need, card)
 	case agenda.StaleClaim:
+		if need.Kind == agenda.StopAgent {
+			return "its agent has printed nothing since " + card.Activity.At
+		}
 		return fmt.Sprintf("%s has been silent for %.0f minutes", card.Agent, *card.Stale.IdleMinutes)
 	case agenda.ClosedRequest:
 		return PullRequestOf(l.m, need.WP).Name() + " was closed without a merge"

@@ -9,9 +9,12 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/conflicts"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/turns"
 	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/usage"
+	"github.com/git-kitty/git-kitty/pkg/internal/runs"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -29,6 +32,8 @@ type Board struct {
 	MergeStopped bool `json:"merge_in_progress"`
 	// Documents is the pull request of the mission's folder, if that has had one.
 	Documents *PullRequest `json:"documents_pull_request,omitempty"`
+	// Usage is what run's agents have spent on the mission, its planning included.
+	Usage usage.Usage `json:"usage,omitzero"`
 	// Queue is the whole clone's. Among many boards, it stands once beside them.
 	Queue *Queue `json:"queue,omitempty"`
 	fault.Notes
@@ -85,6 +90,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 		s.Note(noForecast(err))
 	}
 	merges := queue.Queue{CommonDir: s.Repo.CommonDir}.Entries()
+	alive, _ := runs.Registry{CommonDir: s.Repo.CommonDir}.List()
 	type entry struct {
 		board     *Board
 		attention []Attention
@@ -95,7 +101,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 			e.board, err = draw(m, situation.Named("", ""), staleAfter, ahead)
 		}
 		if err == nil {
-			e.attention, err = attentionOf(m, e.board, merges)
+			e.attention, err = attentionOf(m, e.board, merges, runs.Supervising(alive, m.ID))
 		}
 		if err != nil {
 			e.board = &Board{MissionSummary: unreadable(name, err)}
@@ -131,12 +137,17 @@ func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []c
 	}
 	submitted := requests.Of(m)
 	b.Documents = describeRequest(m, nil, submitted)
+	spent := turns.Spent(m)
+	for _, used := range spent {
+		b.Usage = b.Usage.Plus(used)
+	}
 	for _, wp := range m.Plan.WPs {
 		card, err := drawCard(m, now, wp)
 		if err != nil {
 			return nil, err
 		}
 		card.PullRequest = describeRequest(m, wp, submitted)
+		card.Usage = spent[wp.ID]
 		b.Cards = append(b.Cards, card)
 	}
 	b.markCautions(m, ahead)

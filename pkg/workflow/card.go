@@ -4,6 +4,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/usage"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -58,6 +59,11 @@ type Card struct {
 	// PullRequest is its latest, if it has had one.
 	PullRequest *PullRequest `json:"pull_request,omitempty"`
 
+	// Activity is the latest turn that an agent of run has had at unfinished work, in this clone.
+	Activity *Activity `json:"activity,omitempty"`
+	// Usage is what run's agents have spent on it.
+	Usage usage.Usage `json:"usage,omitzero"`
+
 	// Conflicts are those that its commits will meet, with other open work or with the target.
 	Conflicts []Conflict `json:"conflicts"`
 	// ChangedNeeds is the dependencies that it has in an earlier version than the approved one.
@@ -99,6 +105,9 @@ func drawCard(m *store.Mission, now agenda.Situation, wp *plan.WP) (Card, error)
 			c.WaitsOn = []status.Code{other.Code}
 		}
 		c.Ready = now.Ready(wp) && m.Workable() == nil
+	}
+	if !st.State.Final() {
+		c.Activity = activityOf(m, wp, now.Policy.StaleAfter)
 	}
 	c.Stale, err = ws.Staleness(m.Store(), m, wp, now.Policy.StaleAfter)
 	c.IsStale = c.Stale.Status == workspace.Idle

@@ -60,6 +60,9 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 		}
 		brief.WP.OccurrenceMap = string(text.Normalize(data))
 	}
+	if brief.Answers, err = answersTo(m, wp); err != nil {
+		return nil, err
+	}
 	if st.Rejection != nil {
 		brief.WP.Rejection = new(*st.Rejection)
 		// Spec Kitty kept the feedback in a file, and a pointer to it in the log.

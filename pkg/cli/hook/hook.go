@@ -1,4 +1,4 @@
-// Package hook is the program that git's hooks call. It has no grammar and
+// Package hook is the program that git's hooks call, and coding agents'. It has no grammar and
 // links little, so that a commit stays quick.
 package hook
 
@@ -18,16 +18,17 @@ import (
 )
 
 // Main runs the hook that the process's first argument names, and exits. Only
-// a refused commit exits 1: a hook that cannot do its work says so and stands
+// a refusal fails: a hook that cannot do its work says so and stands
 // aside, since hand-in and merge check everything again.
 func Main() { os.Exit(run(append(os.Args, "")[1], screen.New(os.Stderr))) }
 
 func run(name string, log *screen.Screen) int {
 	hook := map[string]func(*store.Store) error{
 		"pre-commit": preCommit, "pre-merge-commit": preMergeCommit, "post-merge": afterUpdate, "post-rewrite": afterUpdate,
+		"pre-edit": preEdit,
 	}[name]
 	if hook == nil {
-		fmt.Fprintln(log, "usage: git-kitty-hook pre-commit|pre-merge-commit|post-merge|post-rewrite")
+		fmt.Fprintln(log, "usage: git-kitty-hook pre-commit|pre-merge-commit|post-merge|post-rewrite|pre-edit")
 		return 2
 	}
 	p, err := project.Locate(".")
@@ -38,6 +39,9 @@ func run(name string, log *screen.Screen) int {
 	}
 	if guardRefused(err) {
 		log.Fail(fault.From(err))
+		if name == "pre-edit" {
+			return editRefused
+		}
 		return 1
 	}
 	if err != nil {

@@ -109,3 +109,11 @@ func hold(file *flock.Flock) (release func()) {
 func pathOf(commonDir, name string) string { return filepath.Join(commonDir, places.Locks, name) }
 
 func open(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o666)) }
+
+// IsHeld reports whether some process keeps a file locked.
+func IsHeld(path string) bool {
+	probe := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer probe.Close()
+	free, err := probe.TryRLock()
+	return err == nil && !free
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/audit"
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/guide"
+	"github.com/git-kitty/git-kitty/pkg/internal/oversight"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/tasks"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -53,6 +54,7 @@ func All(dir string) []Operation {
 		offer("diff", Reads, "Show what a task or a work package has changed, uncommitted files included while it is in progress.", quick(tasks.Diff)),
 		offer("why", Reads, "Name the mission, work package, requirements and review behind a file or a line.",
 			quick(func(s *store.Store, req whyRequest) (*merge.Origin, error) { return merge.Why(s, dir, req.Place) })),
+		offer("output", Reads, "Show what the agents of git kitty run have printed: for one work package, or in the latest run.", quick(oversight.Output)),
 		offer("merge_dry_run", Reads, "Forecast what merge would land, and where it would conflict.",
 			func(ctx context.Context, s *store.Store, req forecastRequest) (*merge.Result, error) {
 				return merge.Run(ctx, s, merge.Request{Selector: req.Selector, WPs: req.WPs, DryRun: true})
@@ -83,6 +85,7 @@ func All(dir string) []Operation {
 		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move).
 			choosing("to", text.Strings(status.States())...),
 		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
+		offer("stop", Records, "Stop the agent that git kitty run has on a work package or, with none named, the run. The work is kept.", oversight.Stop),
 		offer("land", Lands, "Hand in a task or a work package, approve it as its author, test it and land it. After a MERGE_CONFLICT, resolve it in workspace_path, git commit, and call again.", tasks.Land),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. keep_going lands what can land, and sends back what conflicts or fails the tests. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run).
 			choosing("strategy", "merge", "squash", "rebase"),

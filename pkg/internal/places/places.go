@@ -41,6 +41,10 @@ const (
 	Output = State + "/output"
 	// Queue has a ticket for each merge that is running or waiting.
 	Queue = State + "/queue"
+	// Runs has a folder for each run that is alive, or that was killed.
+	Runs = State + "/runs"
+	// EditHooks has the plugin through which an agent asks before an edit.
+	EditHooks = State + "/edit-hooks"
 	// CloneID tells the agents of run in this clone from those in another.
 	CloneID = State + "/clone-id"
 	// MainCheckout has the path of the main checkout.

@@ -31,7 +31,14 @@ type Brief struct {
 	BusyFiles func() []string
 	// WP is set for implement and review.
 	WP *Work
+	// Answers are those to the work package's questions or, while run plans, to the mission's.
+	Answers []Answer
+	// Setback is why run has called the agent again.
+	Setback string
 }
+
+// Answer is a question that was put to a person, and what they said.
+type Answer struct{ Question, Answer, By string }
 
 // Work is the part of a Brief that is about a work package.
 type Work struct {

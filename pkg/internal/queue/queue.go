@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
@@ -120,12 +121,7 @@ func (t *Ticket) Show(activity Activity) error { return t.queue.write(t.ID, acti
 func (q Queue) Answer(id string, answer any) error { return q.write(id, answerFile, answer) }
 
 // IsAlive reports whether a ticket's merge is still there.
-func (q Queue) IsAlive(id string) bool {
-	probe := flock.New(q.path(id, lockFile), flock.SetFlag(os.O_RDONLY))
-	defer probe.Close()
-	free, err := probe.TryRLock()
-	return err == nil && !free
-}
+func (q Queue) IsAlive(id string) bool { return lock.IsHeld(q.path(id, lockFile)) }
 
 // Entries returns the merges that are alive and have no answer yet, in the order of their arrival.
 func (q Queue) Entries() []Entry {

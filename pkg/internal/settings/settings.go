@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/preset"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
@@ -17,6 +18,15 @@ import (
 type Extra struct {
 	Merge Merge `yaml:"merge" json:"merge,omitzero"`
 	Sync  Sync  `yaml:"sync" json:"sync,omitzero"`
+	Run   Run   `yaml:"run" json:"run,omitzero"`
+}
+
+// Run is the section run.
+type Run struct {
+	With          string       `yaml:"with" json:"with,omitempty" jsonschema:"the preset that implements, and reviews unless review_with names another"`
+	ReviewWith    string       `yaml:"review_with" json:"review_with,omitempty"`
+	NotifyCommand string       `yaml:"notify_command" json:"notify_command,omitempty" jsonschema:"called when something needs a person, and at the end"`
+	Presets       preset.Table `yaml:"presets" json:"presets,omitempty" jsonschema:"agents by name; each key replaces that of a built-in one"`
 }
 
 // Sync is the section sync.

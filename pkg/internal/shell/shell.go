@@ -43,6 +43,7 @@ type Outcome struct {
 	Failure string
 	// Interrupted is set if it was stopped because we were, and so says nothing of the command.
 	Interrupted bool
+	TimedOut    bool
 	// Output is the end of the output file.
 	Output string
 }
@@ -85,6 +86,7 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		o.ExitCode, o.Failure = -1, fmt.Sprintf("timed out after %s", c.Limit)
+		o.TimedOut = true
 	case ctx.Err() != nil:
 		o.ExitCode, o.Failure = -1, "was interrupted"
 		o.Interrupted = true

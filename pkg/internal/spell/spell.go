@@ -41,6 +41,8 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 		return "git pull --no-rebase"
 	case agenda.ShowLog:
 		return On(m, a.WP, "log")
+	case agenda.StopAgent:
+		return On(m, a.WP, "stop")
 	case agenda.StartOther:
 		return m.Command("implement", "--next") + AgentFlag(who)
 	}
@@ -117,6 +119,8 @@ func words(a agenda.Action) (verb string, flags []string) {
 		return "move", []string{"--to", string(status.ForReview)}
 	case agenda.Unblock:
 		return "move", []string{"--to", string(status.InProgress)}
+	case agenda.AnswerBlock:
+		return "move", []string{"--to", string(status.InProgress), "--note", placeholderAnswer}
 	case agenda.MoveWithNote:
 		return "move", []string{"--to", string(a.To), "--note", placeholderNote}
 	case agenda.ForceRelease:

@@ -128,3 +128,11 @@ var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~]")
 
 // Markdown is Line for text that must not become markup.
 func Markdown(s string) string { return markup.ReplaceAllString(Line(s), `\$0`) }
+
+// Head returns at most the first n bytes of a text, and says so if there is more.
+func Head(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:n], "") + "..."
+}

@@ -6,10 +6,13 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
+	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -59,6 +62,8 @@ type Decision struct {
 	OpenedAt string `json:"created_at"`
 	Closure
 	ClosedAt string `json:"resolved_at"`
+	// WP is the work package that asked, if one did.
+	WP status.ID `json:"-"`
 }
 
 // The records, with their payloads, are Spec Kitty's.
@@ -104,7 +109,7 @@ func Of(m *store.Mission) ([]*Decision, error) {
 		}
 		switch d := Find(all, o.ID); {
 		case d == nil && e.Type == OpenedRecord:
-			all = append(all, &Decision{ID: o.ID, Status: Open, Question: o.Question, OpenedAt: e.At})
+			all = append(all, &Decision{ID: o.ID, Status: Open, Question: o.Question, OpenedAt: e.At, WP: e.WP})
 		case d != nil && e.Type == ClosedRecord && LeadsTo(d.Status, c.Outcome):
 			d.Status, d.Closure, d.ClosedAt = c.Outcome, c.Closure, e.At
 		}
@@ -118,4 +123,26 @@ func Find(all []*Decision, id string) *Decision {
 		return all[i]
 	}
 	return nil
+}
+
+// OpenFor returns the oldest open decision that a work package has asked for, or nil. With no id, it is the mission's own.
+func OpenFor(all []*Decision, wp status.ID) *Decision {
+	i := slices.IndexFunc(all, func(d *Decision) bool { return d.Status == Open && d.WP == wp })
+	if i < 0 {
+		return nil
+	}
+	return all[i]
+}
+
+// Answers returns what has become of a work package's questions, for a prompt. With no id, they are the mission's own.
+func Answers(all []*Decision, wp status.ID) []playbook.Answer {
+	var answers []playbook.Answer
+	for _, d := range all {
+		if d.WP != wp || d.Status == Open {
+			continue
+		}
+		said := cmp.Or(d.Answer, "The question is "+string(d.Status)+", and has no answer.")
+		answers = append(answers, playbook.Answer{Question: d.Text, Answer: strings.TrimSpace(said + "\n" + d.Rationale), By: d.By})
+	}
+	return answers
 }

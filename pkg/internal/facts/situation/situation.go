@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/stack"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/turns"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
@@ -44,9 +45,13 @@ func Of(m *store.Mission) (agenda.Situation, error) {
 	now.Facts.Roles = Roles(m)
 	now.Facts.Earlier = earlierTask(m)
 	now.Facts.Outgrown = map[status.ID]bool{}
+	now.Facts.ReviewsLeft = map[status.ID]bool{}
 	for _, wp := range m.Plan.WPs {
 		if outgrown(m, wp) {
 			now.Facts.Outgrown[wp.ID] = true
+		}
+		if m.Of(wp).State == status.InReview && turns.EndedSinceMove(m, wp) {
+			now.Facts.ReviewsLeft[wp.ID] = true
 		}
 	}
 	return now, nil

@@ -22,6 +22,9 @@ const (
 	RoleVariable = "KITTY_ROLE"
 )
 
+// Queue is who the log says has sent work back that could not land.
+const Queue = "git-kitty-queue"
+
 // Actor is who makes a request. The zero Actor is nobody in particular.
 type Actor struct {
 	Name status.Actor

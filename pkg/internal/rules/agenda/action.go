@@ -60,6 +60,10 @@ const (
 const (
 	// Answer resolves the decision that Action.Decision names.
 	Answer Kind = "answer"
+	// AnswerBlock is Unblock with a note, which the agent's next prompt carries.
+	AnswerBlock Kind = "answer_block"
+	// StopAgent ends the turn of an agent that has gone silent, and has no claim to lose.
+	StopAgent Kind = "stop_agent"
 	// TakeOver claims work whose holder has gone silent.
 	TakeOver Kind = "take_over"
 	// CatchUp merges the target into a lane, or says what is left of a conflict there.

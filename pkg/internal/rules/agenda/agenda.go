@@ -30,6 +30,8 @@ type Facts struct {
 	Outgrown map[status.ID]bool
 	// Roles gives the roles in which run's agents wrote some of a work package without holding it.
 	Roles map[status.ID][]actor.Role
+	// ReviewsLeft marks work that is in review with an agent of run whose turn has ended.
+	ReviewsLeft map[status.ID]bool
 	// Earlier is the task that this one is built on, or nil.
 	Earlier  *EarlierTask
 	Requests Requests

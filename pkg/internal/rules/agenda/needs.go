@@ -17,6 +17,7 @@ type Reason string
 const (
 	Question           Reason = "question"
 	Blocked            Reason = "blocked"
+	GivenUp            Reason = "given_up"
 	AwaitsReview       Reason = "review"
 	MergeStopped       Reason = "merge_stopped"
 	Returned           Reason = "returned"
@@ -31,7 +32,7 @@ const (
 	Approved Reason = "approved"
 )
 
-var byUrgency = []Reason{Question, Blocked, AwaitsReview, MergeStopped, Returned, ClosedRequest, Conflict, StaleClaim, LandingLost, DependencyCanceled, TargetMissing, Unsubmitted, Approved}
+var byUrgency = []Reason{Question, Blocked, GivenUp, AwaitsReview, MergeStopped, Returned, ClosedRequest, Conflict, StaleClaim, LandingLost, DependencyCanceled, TargetMissing, Unsubmitted, Approved}
 
 // Compare puts the more urgent reason first.
 func (r Reason) Compare(other Reason) int {
@@ -51,6 +52,14 @@ type Signs struct {
 	// MergeRunning is set while a process is at work on the unfinished merge, and Queued while any merge of the mission runs or waits.
 	MergeRunning, Queued bool
 	Work                 map[status.ID]WorkSigns
+	// Run is the one that has the mission, or nil.
+	Run *Supervision
+}
+
+// Supervision is what a run that is alive will see to without a person.
+type Supervision struct {
+	Implementer, Reviewer actor.Actor
+	Lands                 bool
 }
 
 // WorkSigns is the part of Signs that is about one work package.
@@ -62,6 +71,11 @@ type WorkSigns struct {
 	Resolving bool
 
 	ConflictsWithTarget, ConflictsWithOthers bool
+
+	// GivenUp is set if run has left it to a person, and BlockedUnderRun if one of run's agents has.
+	GivenUp, BlockedUnderRun bool
+	// Silent is set while an agent of run is at work on it, and has printed nothing for too long.
+	Silent bool
 }
 
 // Needs returns what waits for any person, most urgent first.
@@ -80,8 +94,28 @@ func (s Situation) Needs(signs Signs) []Need {
 			needs = append(needs, need)
 		}
 	}
+	needs = slices.DeleteFunc(needs, func(need Need) bool { return s.isLeftToRun(need, signs.Run) })
 	slices.SortStableFunc(needs, func(a, b Need) int { return a.Reason.Compare(b.Reason) })
 	return needs
+}
+
+// isLeftToRun reports whether a run, which may be nil, will deal with a need.
+func (s Situation) isLeftToRun(need Need, run *Supervision) bool {
+	if run == nil {
+		return false
+	}
+	switch need.Reason {
+	case AwaitsReview:
+		isInOtherHands := need.Holder != "" && need.Holder != run.Reviewer.Name
+		return s.MayApprove(need.WP, run.Reviewer) && !isInOtherHands
+	case Returned:
+		return !run.Implementer.IsShutOut(s.Board.Of(need.WP.Code))
+	case Conflict:
+		return run.Lands && run.Implementer.Holds(s.Board.Of(need.WP.Code))
+	case Approved, Unsubmitted:
+		return run.Lands
+	}
+	return false
 }
 
 // needOf gives no reason for an action that an agent takes in the ordinary course of its work.
@@ -89,6 +123,11 @@ func (s Situation) needOf(action Action, signs Signs) Need {
 	switch {
 	case action.Kind == ResumeMerge && !signs.MergeRunning:
 		return Need{Reason: MergeStopped, Action: action}
+	case action.Kind == Unblock && signs.Work[action.WP.ID].BlockedUnderRun:
+		action.Kind = AnswerBlock
+		return Need{Reason: Blocked, Action: action}
+	case (action.IsWork() || action.IsReview()) && signs.Work[action.WP.ID].GivenUp:
+		return Need{Reason: GivenUp, Action: action}
 	case action.Kind == Unblock:
 		return Need{Reason: Blocked, Action: action}
 	case action.Kind == Submit:
@@ -118,20 +157,23 @@ func (s Situation) isApprovedTask() bool {
 func (s Situation) needOfWork(action Action, signs WorkSigns) Need {
 	wasReturned := s.Board.Of(action.WP.Code).JustRejected() && !signs.Reworked
 	switch {
+	case signs.Silent && signs.Stale:
 	case signs.Resolving: // that is listed as a conflict
 		return Need{}
 	case wasReturned:
 		return Need{Reason: Returned, Action: action}
-	case signs.Stale:
-		action.Kind = TakeOver
-		return Need{Reason: StaleClaim, Action: action}
+	case !signs.Stale:
+		return Need{}
 	}
-	return Need{}
+	action.Kind = TakeOver
+	return Need{Reason: StaleClaim, Action: action}
 }
 
 // troubleOf finds what the agenda does not show by itself.
 func (s Situation) troubleOf(wp *plan.WP, signs WorkSigns) Need {
 	switch {
+	case signs.Silent && !signs.Stale:
+		return Need{Reason: StaleClaim, Action: Action{Kind: StopAgent, WP: wp}}
 	case signs.Resolving, signs.ConflictsWithTarget:
 		return Need{Reason: Conflict, Action: Action{Kind: CatchUp, WP: wp}}
 	case signs.ConflictsWithOthers:

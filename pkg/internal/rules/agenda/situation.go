@@ -67,7 +67,8 @@ func (s Situation) MayApprove(wp *plan.WP, who actor.Actor) bool {
 // InReviewWithAnother reports whether the work's review is in the hands of somebody who can finish it.
 func (s Situation) InReviewWithAnother(wp *plan.WP) bool {
 	st := s.Board.Of(wp.Code)
-	return st.State == status.InReview && s.MayApprove(wp, actor.Actor{Name: st.Actor})
+	isInHand := st.State == status.InReview && !s.Facts.ReviewsLeft[wp.ID]
+	return isInHand && s.MayApprove(wp, actor.Actor{Name: st.Actor})
 }
 
 // Finished reports whether all work is canceled, or done and still in the target.

@@ -24,7 +24,7 @@ func (d *decider) claim() error {
 	switch {
 	case d.state == status.Planned:
 		return d.start()
-	case held && !d.st.Exclusive:
+	case held && !actor.HasLiveClaim(d.st):
 		return d.pickUp()
 	case held && who.Holds(d.st):
 		if d.facts.ClaimedElsewhere {
@@ -79,7 +79,7 @@ func (d *decider) notReady(waits []*plan.WP) error {
 	return refusal
 }
 
-// pickUp takes work that Spec Kitty claimed, which binds nobody.
+// pickUp takes work that Spec Kitty claimed, which binds nobody, or that a run let go of while it was blocked.
 func (d *decider) pickUp() error {
 	if d.facts.ModeProblem != nil {
 		return d.facts.ModeProblem

@@ -14,6 +14,9 @@ import (
 
 // The kinds. Their names and their payloads' keys are stored, so none may change.
 var (
+	AgentRan         = Kind[Turn]{"AgentRan"}
+	IdeaGiven        = Kind[Idea]{"IdeaGiven"}
+	RunGaveUp        = Kind[GivingUp]{"RunGaveUp"}
 	CaughtUp         = Kind[CatchUp]{status.CaughtUp}
 	MergedByRule     = Kind[Automatic]{"MergedByRule"}
 	MergeConflicted  = Kind[Resolution]{"MergeConflicted"}

@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/store"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
+)
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7,}|>{7,}) `)
+
+// concludeMerge commits a merge that the implementer has resolved and left unfinished. If a conflict is left, that ends the job.
+func (w *worker) concludeMerge(m *store.Mission, wp *plan.WP, turnBegan time.Time) error {
+	ws, err := workspace.Resolve(w.s, m, wp)
+	if err != nil {
+		return err
+	}
+	if wp.IsPlanning() || ws.Worktree == nil || len(ws.Worktree.MergeHeads()) == 0 {
+		return nil
+	}
+	release, err := workspace.LockLane(w.s, m, wp)
+	if err != nil {
+		return err
+	}
+	defer release()
+	unmerged, err := ws.Worktree.Unmerged()
+	if err != nil {
+		return err
+	}
+	left := slices.DeleteFunc(slices.Clone(unmerged), func(path string) bool { return isResolved(filepath.Join(ws.Path, path), turnBegan) })
+	if len(left) > 0 {
+		w.end(refused, "the conflict in "+text.List(left)+" is not resolved; settle it, and git add or git rm each file")
+		return nil
+	}
+	policy, err := w.s.Policy(m.Plan.Target)
+	if err != nil {
+		return err
+	}
+	edited, err := ws.DirtyOwned(m, wp, policy.Ownership.Shared)
+	if err != nil {
+		return err
+	}
+	if err := ws.Worktree.Stage(slices.Concat(unmerged, edited)); err != nil {
+		return err
+	}
+	if err := ws.Worktree.CommitMerge(); err != nil {
+		w.end(refused, err.Error())
+	}
+	return nil
+}
+
+// isResolved asks that the file has been written too, since a conflict over a deletion or a binary file has no markers.
+func isResolved(file string, turnBegan time.Time) bool {
+	info, err := os.Stat(file)
+	if err != nil || info.ModTime().Before(turnBegan) {
+		return false
+	}
+	content, err := os.ReadFile(file)
+	return err == nil && !conflictMarker.Match(content)
+}
