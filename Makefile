@@ -8,7 +8,7 @@ WITH    := scripts/with-libgit2.sh
 GO      := $(WITH) go
 LDFLAGS := -s -w -X github.com/git-kitty/git-kitty/pkg/cli.version=$(VERSION)
 
-.PHONY: build deps demo test lint compat docs cover fuzz soak bench install uninstall dist clean
+.PHONY: build deps demo test test-agents lint compat docs cover fuzz soak bench install uninstall dist clean
 
 build: deps
 	$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -22,8 +22,11 @@ demo: build
 test: deps
 	$(GO) test -trimpath -count=1 -timeout 20m ./...
 
+test-agents: build
+	scripts/test-agents.sh $(AGENTFLAGS)
+
 lint: deps
-	$(GO) vet -trimpath ./...
+	$(GO) vet -trimpath -tags agents ./...
 	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(WITH) golangci-lint run
 
 compat: deps
@@ -44,6 +47,7 @@ fuzz: deps
 
 soak: deps
 	KITTY_SEEDS=12 KITTY_STEPS=300 $(GO) test -trimpath -count=1 -timeout 2h -v ./test -run TestClonesAgree
+	KITTY_BACKLOG=50 $(GO) test -trimpath -count=1 -timeout 2h -v ./test -run TestABacklogLands
 	KITTY_EVERY_FAILURE=1 $(GO) test -trimpath -count=1 -timeout 2h ./test -skip TestScripts
 	KITTY_SEEDS=200 $(GO) test -trimpath -count=1 -timeout 2h ./test/oracle
 

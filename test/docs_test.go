@@ -48,6 +48,7 @@ func TestTheManualIsRight(t *testing.T) {
 			handedIn(r, "WP01")
 		},
 		"teams.md":  func(r sandbox.Repo) { handedIn(r, "WP01") },
+		"run.md":    func(r sandbox.Repo) { handedIn(r, "WP01", "WP02 <WP01") },
 		"agents.md": func(r sandbox.Repo) { handedIn(r, "WP01", "WP02 <WP01") },
 		"spec-kitty.md": func(r sandbox.Repo) {
 			plainRepository(r)

@@ -73,7 +73,7 @@ func TestAMissionThroughMCP(t *testing.T) {
 			readOnly = append(readOnly, tool.Name)
 		}
 	}
-	equal(t, "the read-only tools", strings.Join(readOnly, " "), "accept check conflicts diff merge_dry_run mission_list next status submit_dry_run why")
+	equal(t, "the read-only tools", strings.Join(readOnly, " "), "accept check conflicts diff merge_dry_run mission_list next output status submit_dry_run why")
 
 	// call holds a tool's answer to the schema of its command.
 	call := func(tool, command, arguments string) sandbox.Reply {

@@ -106,7 +106,8 @@ func (w *worker) complaint() string {
 	if w.ending.Failure != nil {
 		return text.Head(text.Safe(w.ending.Failure.Words), longest)
 	}
-	lines, _ := transcript.ReadAll(w.agent.Output, []byte(w.output.Output))
+	reader := transcript.Reader{Format: w.agent.Output}
+	lines, _ := reader.ReadAll([]byte(w.output.Output))
 	return cmp.Or(text.Tail(strings.Join(lines, "\n"), longest), "it "+w.output.Failure)
 }
 

@@ -84,6 +84,7 @@ func (r *runner) take(m *store.Mission) error {
 	r.missions = append(r.missions, ms)
 	ms.read(r.s)
 	ms.acceptsPlan = !r.All && ms.problem == nil && ms.stage() == awaitsAcceptance
+	ms.hasChanged = true
 	r.entry.Missions = append(r.entry.Missions, runs.Mission{Slug: m.Slug, ID: m.ID})
 	return r.registry.Update(r.entry)
 }

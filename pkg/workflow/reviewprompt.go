@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -95,7 +96,8 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 		return now.Base, nil, nil
 	}
 	from, conflicts, err := onTodaysBase(m, wp, last, now)
-	if err != nil || last == st.Rejection {
+	wasApproved := last != st.Rejection || last.By == actor.Queue
+	if err != nil || !wasApproved {
 		return from, nil, err
 	}
 	beneath, err := conflictsBeneath(m, wp, last, now)
@@ -104,10 +106,14 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 	}
 	conflicts = slices.Compact(slices.Sorted(slices.Values(append(conflicts, beneath...))))
 	hadLanded, err := repo.Contains(now.Base, git.OID(last.Commit))
-	if hadLanded || len(conflicts) == 0 {
-		return now.Base, nil, err
+	isResolution := !hadLanded && len(conflicts) > 0
+	switch {
+	case isResolution:
+		return from, conflicts, err
+	case last == st.Rejection:
+		return from, nil, err
 	}
-	return from, conflicts, err
+	return now.Base, nil, err
 }
 
 // conflictsBeneath returns the paths in which the work that it builds on has conflicted since the last review, or has ceased to.

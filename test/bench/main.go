@@ -59,6 +59,7 @@ func main() {
 	run("upgrade", upgrade)
 	judge("chain", longChain)
 	judge("queue", queue)
+	judge("supervisor", supervisedRun)
 	inRepo("conflicts", func(r sandbox.Repo) { bounds = append(bounds, forecasts(r)...) })
 	for _, history := range replayed {
 		for _, w := range ways {

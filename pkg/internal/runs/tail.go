@@ -12,14 +12,14 @@ import (
 
 // Tail reads a turn's output as it grows.
 type Tail struct {
-	transcript.Reader
+	*transcript.Reader
 	file   string
 	offset int64
 }
 
 // Tail returns one that stands at the start of a turn's output.
 func (g Registry) Tail(turn Turn) *Tail {
-	return &Tail{Reader: transcript.Reader{Format: turn.Format}, file: g.OutputFile(turn)}
+	return &Tail{Reader: turn.reader(), file: g.OutputFile(turn)}
 }
 
 // More passes on each line for people that has come since it was last called.

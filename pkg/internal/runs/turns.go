@@ -43,6 +43,8 @@ type Turn struct {
 	Reported usage.Usage `json:"reported,omitzero"`
 }
 
+func (t Turn) reader() *transcript.Reader { return &transcript.Reader{Format: t.Format, Dir: t.Dir} }
+
 const turnsFolder = "turns"
 
 func turnsFile(missionID string, wp status.ID) string {
@@ -122,7 +124,7 @@ func (g Registry) LastLine(turn Turn) string {
 	if isCut {
 		_, end, _ = bytes.Cut(end, []byte("\n"))
 	}
-	lines, _ := transcript.ReadAll(turn.Format, end)
+	lines, _ := turn.reader().ReadAll(end)
 	if len(lines) == 0 {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/rulestest"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -14,6 +15,7 @@ func TestNeeds(t *testing.T) {
 	landed := func(state landing.State) Facts {
 		return Facts{Landings: map[status.ID]landing.Verdict{"WP01": {State: state}}}
 	}
+	run := &Supervision{Implementer: actor.Actor{Name: "a1", Named: true}, Reviewer: actor.Actor{Name: "r9", Named: true}}
 	for _, c := range []struct {
 		name, board    string
 		facts          Facts
@@ -33,6 +35,13 @@ func TestNeeds(t *testing.T) {
 		{name: "a lost landing, beside other work", board: "done, in_progress", facts: landed(landing.Lost), want: "landing_lost land"},
 		{name: "a reverted one", board: "done", facts: landed(landing.Reverted), want: "landing_lost review_again"},
 		{name: "work that can never start", board: "canceled, planned <WP01", want: "dependency_canceled replan"},
+		{name: "what a run will see to", board: "in_progress, for_review", rejected: true, signs: Signs{Run: run}},
+		{name: "but not a block", board: "blocked", signs: Signs{Run: run}, want: "blocked unblock"},
+		{name: "nor landing, unless it lands", board: "approved", task: true, signs: Signs{Run: run}, want: "approved land"},
+		{name: "a block under run takes an answer", board: "blocked", signs: first(WorkSigns{BlockedUnderRun: true}), want: "blocked answer_block"},
+		{name: "work that run has given up", board: "planned", signs: first(WorkSigns{GivenUp: true}), want: "given_up start"},
+		{name: "a silent implementer, sent back or not", board: "in_progress", rejected: true, signs: first(WorkSigns{Stale: true, Silent: true}), want: "stale_claim take_over"},
+		{name: "a silent reviewer", board: "in_review", signs: first(WorkSigns{Silent: true}), want: "review review, stale_claim stop_agent"},
 		{name: "an approved task", board: "approved", task: true, want: "approved land"},
 		{name: "which is in the queue", board: "approved", task: true, signs: Signs{Queued: true}},
 		{name: "or waits for another", board: "approved", task: true, facts: Facts{Earlier: &EarlierTask{State: status.InProgress}}},

@@ -56,7 +56,8 @@ var builtIn = map[string]Preset{
 		Allows:  "edit any file, and run any command as you, with no sandbox and without asking",
 	},
 	"gemini": {
-		Command:  "gemini --skip-trust --approval-mode=yolo -o stream-json",
+		// With --skip-trust it would read the worktree's settings, which have the hook, before it trusts them.
+		Command:  "GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode=yolo -o stream-json",
 		Resume:   `--resume "$KITTY_CONVERSATION"`,
 		Output:   transcript.Gemini,
 		EditHook: GeminiHook,

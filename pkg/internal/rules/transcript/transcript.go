@@ -64,6 +64,8 @@ func (f *Failure) IsPassing() bool {
 // Reader reads one turn, a line at a time.
 type Reader struct {
 	Format Format
+	// Dir is where the agent works. Paths in it are shown without it.
+	Dir string
 	Summary
 	lines []string
 	// pieces is a message that is still arriving, and unfinished its last line, which is yet to be shown.
@@ -73,8 +75,7 @@ type Reader struct {
 }
 
 // ReadAll reads a whole turn.
-func ReadAll(format Format, output []byte) ([]string, Summary) {
-	r := &Reader{Format: format}
+func (r *Reader) ReadAll(output []byte) ([]string, Summary) {
 	for line := range bytes.Lines(output) {
 		r.Read(line)
 	}
@@ -156,7 +157,11 @@ func (r *Reader) showCall(tool string, input toolInput) {
 		r.show("$ " + text.Line(input.Command))
 		return
 	}
-	r.show("> " + text.Line(tool+" "+cmp.Or(input.File, input.FileCamel, input.Pattern, input.Path, input.URL)))
+	subject := cmp.Or(input.File, input.FileCamel, input.Pattern, input.Path, input.URL)
+	if r.Dir != "" {
+		subject = strings.TrimPrefix(subject, r.Dir+"/")
+	}
+	r.show("> " + text.Line(tool+" "+subject))
 }
 
 // showTrouble is for an error that the agent goes on from.
