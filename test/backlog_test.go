@@ -73,7 +73,8 @@ func TestABacklogLandsWithoutAPerson(t *testing.T) {
 	t.Parallel()
 	count := scale("KITTY_BACKLOG", 10)
 	m, listed := newBacklog(t, count)
-	reply := m.Must("run", "--land")
+	reply := m.Kitty("run", "--land")
+	equal(t, "what waits", reply.Get("waiting")+reply.Get("error_code"), "[]<absent>")
 	requireLandedBacklog(t, m, count, listed)
 	habits := m.Run("ls", m.Path("../home")).Stdout
 	conflicts, breaks, crashes := strings.Count(habits, "-conflict"), strings.Count(habits, "-break"), strings.Count(habits, "-crash")
