@@ -39,9 +39,11 @@ func (d *doctor) lockFiles() (found []Finding, _ error) {
 		}
 		note(filepath.Join(w.GitDir, "index.lock"), workspace.Ours(d.s, w))
 		note(filepath.Join(w.GitDir, "HEAD.lock"), workspace.Ours(d.s, w))
+		note(filepath.Join(w.GitDir, places.ReftableLock), workspace.Ours(d.s, w))
 		note(filepath.Join(common, "refs/heads", w.Branch+".lock"), workspace.Ours(d.s, w))
 	}
 	note(filepath.Join(common, "packed-refs.lock"), false)
+	note(filepath.Join(common, places.ReftableLock), false)
 	note(filepath.Join(common, "config.lock"), false)
 	for path, isOurs := range ours {
 		if !d.abandoned(path) {

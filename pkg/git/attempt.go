@@ -74,7 +74,7 @@ func (r *Repo) ChangeRefs(names []string, change func() error) error {
 	if len(names) == 0 {
 		return change()
 	}
-	locks := []string{"packed-refs.lock", "packed-refs.new"}
+	locks := []string{"packed-refs.lock", "packed-refs.new", places.ReftableLock}
 	for _, name := range names {
 		locks = append(locks, name+".lock")
 	}
@@ -93,6 +93,9 @@ func (w *Worktree) try(describe func() (attempt, error), change func() error) er
 	}
 	if w.Branch != "" {
 		locks = append(locks, BranchRef(w.Branch)+".lock")
+	}
+	if w.repo.hasReftable {
+		locks = append(locks, places.ReftableLock, filepath.Join(own, places.ReftableLock))
 	}
 	return w.site().try(locks, describe, change)
 }

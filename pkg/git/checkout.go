@@ -88,7 +88,7 @@ func (w *Worktree) Reset(commit OID) error {
 	}
 	next := []string{"clean", "-fdq"}
 	if first { // as git worktree add would
-		next = []string{"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(commit)), string(commit), "1"}
+		next = []string{"hook", "run", "--ignore-missing", "post-checkout", "--", w.repo.zeroID(), string(commit), "1"}
 	}
 	_, err := run(w.Path, next...)
 	return err

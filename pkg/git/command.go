@@ -68,6 +68,7 @@ func exitCode(err error) int {
 var commonSettings = []string{
 	"-c", "core.fsync=committed,reference", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
 	"-c", fmt.Sprint("core.filesRefLockTimeout=", refLockPatience.Milliseconds()),
+	"-c", fmt.Sprint("reftable.lockTimeout=", refLockPatience.Milliseconds()),
 	"-c", fmt.Sprint("core.packedRefsTimeout=", refLockPatience.Milliseconds()),
 }
 
@@ -89,8 +90,8 @@ func (c command) run() (string, error) {
 	return stdout, failure.explain()
 }
 
-func (c command) execute() (stdout, stderr string, err error) {
-	defer epoch.Advance()
+// prepare returns the process, which has no output yet.
+func (c command) prepare() *exec.Cmd {
 	ctx := cmp.Or(c.until, context.Background())
 	args := slices.Concat(commonSettings, c.args)
 	if c.noHooks {
@@ -110,6 +111,12 @@ func (c command) execute() (stdout, stderr string, err error) {
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
+	return cmd
+}
+
+func (c command) execute() (stdout, stderr string, err error) {
+	defer epoch.Advance()
+	cmd := c.prepare()
 	out, err := collectOutput()
 	if err != nil {
 		return "", "", err
@@ -138,7 +145,7 @@ func (e *exitError) explain() error {
 func (e *exitError) mayBeFailedWrite() bool {
 	switch e.command.verb() {
 	case "blame", "cat-file", "check-attr", "check-ignore", "diff", "diff-files", "diff-index", "diff-tree", "for-each-ref", "log", "ls-files",
-		"ls-remote", "ls-tree", "merge-base", "patch-id", "push", "rev-list", "rev-parse", "show", "status", "var", "version":
+		"ls-remote", "ls-tree", "merge-base", "patch-id", "push", "reflog", "rev-list", "rev-parse", "show", "status", "symbolic-ref", "var", "version":
 		return false
 	case "config":
 		return !slices.Contains(e.command.args, "--get") && !slices.Contains(e.command.args, "--list")
@@ -161,8 +168,27 @@ func run(dir string, args ...string) (string, error) { return command{dir: dir, 
 
 // git runs git in the current worktree, and returns its output without the final newline.
 func (r *Repo) git(args ...string) (string, error) {
-	out, err := run(r.dir(), args...)
+	out, err := r.command(args...).run()
 	return strings.TrimSuffix(out, "\n"), err
+}
+
+// command returns one that runs in the current worktree.
+func (r *Repo) command(args ...string) command {
+	if r.dir() == r.CommonDir {
+		return r.inCommonDir(args...)
+	}
+	return command{dir: r.Workdir, args: args, env: slices.Clone(r.env)}
+}
+
+func (r *Repo) inCommonDir(args ...string) command {
+	c := inGitDir(r.CommonDir, args...)
+	c.env = append(c.env, r.env...)
+	return c
+}
+
+// inGitDir returns a command that has no worktree. Under safe.bareRepository, git must be told where it is.
+func inGitDir(gitDir string, args ...string) command {
+	return command{dir: gitDir, args: args, env: []string{"GIT_DIR=" + gitDir, "GIT_IMPLICIT_WORK_TREE=0"}}
 }
 
 // dir is a folder to run git in. The worktree that we started in may be gone by now.

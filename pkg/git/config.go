@@ -32,7 +32,7 @@ func (r *Repo) enabled(key string) bool {
 
 // SharedSetting is Setting as the main checkout sees it, whichever worktree we are in.
 func (r *Repo) SharedSetting(key string) string {
-	out, _ := command{dir: r.CommonDir, args: []string{"config", "--type=path", "--get", key}, env: []string{"GIT_DIR=" + r.CommonDir}}.run()
+	out, _ := r.inCommonDir("config", "--type=path", "--get", key).run()
 	return strings.TrimSuffix(out, "\n")
 }
 

@@ -118,14 +118,13 @@ func statusOf(dir string, more ...string) (dirty, loose []string, err error) {
 
 // hashFiles returns the ids that git add would give to those of the paths that are regular files.
 func hashFiles(dir string, paths []string) (map[string]OID, error) {
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 	var regular []string
 	var list strings.Builder
 	for _, p := range paths {
 		info, err := os.Lstat(filepath.Join(dir, p))
 		if err == nil && info.Mode().IsRegular() {
 			regular = append(regular, p)
-			list.WriteString(`"` + quote(p) + "\"\n")
+			list.WriteString(quotePath(p) + "\n")
 		}
 	}
 	if len(regular) == 0 {
@@ -138,6 +137,11 @@ func hashFiles(dir string, paths []string) (map[string]OID, error) {
 	}
 	return ids, err
 }
+
+var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+// quotePath is for a git that reads one to a line.
+func quotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"` }
 
 // isFolder does not follow a link.
 func isFolder(path string) bool {

@@ -2,7 +2,6 @@ package git
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,9 +38,13 @@ func (d Draft) Paths() []string { return slices.Sorted(maps.Keys(d.Conflicts)) }
 
 // Draft merges without changing any worktree.
 func (r *Repo) Draft(sides Sides) (Draft, error) {
-	if r.inMemory {
-		return r.mergeByLibrary(sides.Base, sides.Ours, sides.Theirs)
+	if r.isScratch {
+		return r.db.forecast(sides.Base, sides.Ours, sides.Theirs)
 	}
+	return r.draftByGit(sides)
+}
+
+func (r *Repo) draftByGit(sides Sides) (Draft, error) {
 	ours, err := r.onBase(sides.Base, sides.Ours, "ours")
 	if err != nil {
 		return Draft{}, err
@@ -51,7 +54,7 @@ func (r *Repo) Draft(sides Sides) (Draft, error) {
 		return Draft{}, err
 	}
 	args := []string{"merge-tree", "--write-tree", "--no-messages", "-z", string(ours), string(theirs)}
-	out, err := run(r.dirOf(sides.In), slices.Concat(mergeSettings, args)...)
+	out, err := r.commandIn(sides.In, slices.Concat(mergeSettings, args)...).run()
 	fields := records(out)
 	conflicts := exitCode(err) == 1 && len(fields) > 0
 	if err != nil && !conflicts {
@@ -96,12 +99,12 @@ func (r *Repo) renameDisplaced(draft Draft, names map[OID]string) (_ Draft, err 
 	return draft, err
 }
 
-// dirOf returns the folder of a worktree or, if that is nil, one to run git in.
-func (r *Repo) dirOf(w *Worktree) string {
+// commandIn returns one that runs in a worktree or, if that is nil, in the current one.
+func (r *Repo) commandIn(w *Worktree, args ...string) command {
 	if w == nil {
-		return r.dir()
+		return r.command(args...)
 	}
-	return w.Path
+	return command{dir: w.Path, args: args}
 }
 
 // parseStages reads records of the form MODE ID STAGE<tab>PATH.
@@ -159,8 +162,9 @@ func (r *Repo) relabel(draft Draft, names map[OID]string) (OID, error) {
 // MergeAttributes returns the attribute merge of each path, as git check-attr words it.
 // The attributes are those of a worktree or, if that is nil, of the current one.
 func (r *Repo) MergeAttributes(in *Worktree, paths []string) (map[string]string, error) {
-	args := []string{"check-attr", "-z", "--stdin", "merge"}
-	out, err := command{dir: r.dirOf(in), args: args, stdin: strings.Join(paths, "\x00")}.run()
+	c := r.commandIn(in, "check-attr", "-z", "--stdin", "merge")
+	c.stdin = strings.Join(paths, "\x00")
+	out, err := c.run()
 	values := map[string]string{}
 	for record := range slices.Chunk(strings.Split(out, "\x00"), 3) { // PATH ATTRIBUTE VALUE
 		if len(record) == 3 {
@@ -207,7 +211,7 @@ func (w *Worktree) stageConflicts(draft Draft) error {
 	var list strings.Builder
 	for _, path := range draft.Paths() {
 		stages := draft.Conflicts[path]
-		fmt.Fprintf(&list, "0 %s\t%s\x00", strings.Repeat("0", len(cmp.Or(stages.Base, stages.Ours, stages.Theirs).ID)), path)
+		fmt.Fprintf(&list, "0 %s\t%s\x00", w.repo.zeroID(), path)
 		for i, entry := range []Entry{stages.Base, stages.Ours, stages.Theirs} {
 			if entry.ID != "" {
 				fmt.Fprintf(&list, "%o %s %d\t%s\x00", entry.Mode, entry.ID, i+1, path)

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"syscall"
 
-	libgit2 "github.com/libgit2/git2go/v34"
 	"golang.org/x/sys/unix"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -36,13 +35,6 @@ func failedWrite(step string, err, obstacle error) error {
 	}
 	return fmt.Errorf("%s: %w (%w)", step, err, obstacle)
 }
-
-func isLibraryError(err error, code libgit2.ErrorCode) bool {
-	e, ok := errors.AsType[*libgit2.GitError](err)
-	return ok && e.Code == code
-}
-
-func notFound(err error) bool { return isLibraryError(err, libgit2.ErrorCodeNotFound) }
 
 // leastRoom is the free space below which a disk counts as full. A failed write
 // gives back what it had taken, so a full disk is seldom found with none at all.

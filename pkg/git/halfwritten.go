@@ -132,7 +132,7 @@ func (w *Worktree) writtenByGit(changes []Change) ([]Change, error) {
 	for _, c := range changes {
 		id, regular := ids[c.Path]
 		if target, err := os.Readlink(filepath.Join(w.Path, c.Path)); err == nil {
-			id = HashBlob([]byte(target))
+			id = w.repo.HashBlob([]byte(target))
 		}
 		gone := stampOf(w.Path, c.Path) == ""
 		whole := id != "" && (id == c.New.ID || id == c.Old.ID)

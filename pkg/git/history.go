@@ -1,12 +1,9 @@
 package git
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	libgit2 "github.com/libgit2/git2go/v34"
 )
 
 // Contains reports whether commit is tip or one of its ancestors. A commit
@@ -24,21 +21,17 @@ func (r *Repo) MergeBases(a, b OID) ([]OID, error) {
 	case a == b:
 		return []OID{a}, nil
 	case r.Shallow(): // libgit2 1.5 walks off the end of the history
-		out, err := r.git("merge-base", "--all", string(a), string(b))
-		if exitCode(err) == 1 {
-			return nil, nil
-		}
-		return parseIDs(out), err
+		return r.mergeBasesByGit(a, b)
 	}
-	found, err := readObjects(r, func() ([]*libgit2.Oid, error) { return r.lib.MergeBases(a.lib(), b.lib()) })
-	if notFound(err) {
+	return r.db.mergeBases(a, b)
+}
+
+func (r *Repo) mergeBasesByGit(a, b OID) ([]OID, error) {
+	out, err := r.git("merge-base", "--all", string(a), string(b))
+	if exitCode(err) == 1 {
 		return nil, nil
 	}
-	bases := make([]OID, len(found))
-	for i, id := range found {
-		bases[i] = fromLib(id)
-	}
-	return bases, wrap(fmt.Sprintf("compare %s with %s", a.Short(), b.Short()), err)
+	return parseIDs(out), err
 }
 
 func parseIDs(out string) []OID {
@@ -52,11 +45,11 @@ func parseIDs(out string) []OID {
 // Commits returns those in tip and in none of the excluded commits, parents first.
 func (r *Repo) Commits(tip OID, excluded ...OID) ([]*Commit, error) {
 	excluded = slices.DeleteFunc(slices.Clone(excluded), func(id OID) bool { return !r.Has(id) })
-	list := r.walk
+	list := r.db.walk
 	if r.Shallow() {
 		list = r.revList
 	}
-	ids, err := readObjects(r, func() ([]OID, error) { return list(tip, excluded) })
+	ids, err := list(tip, excluded)
 	if err != nil {
 		return nil, err
 	}
@@ -67,31 +60,6 @@ func (r *Repo) Commits(tip OID, excluded ...OID) ([]*Commit, error) {
 		}
 	}
 	return commits, nil
-}
-
-func (r *Repo) walk(tip OID, excluded []OID) (ids []OID, err error) {
-	w, err := r.lib.Walk()
-	if err != nil {
-		return nil, wrap("walk the history", err)
-	}
-	defer w.Free()
-	w.Sorting(libgit2.SortTopological | libgit2.SortReverse)
-	err = w.Push(tip.lib())
-	for _, id := range excluded {
-		if err == nil {
-			err = w.Hide(id.lib())
-		}
-	}
-	for err == nil {
-		var next libgit2.Oid
-		if err = w.Next(&next); err == nil {
-			ids = append(ids, fromLib(&next))
-		}
-	}
-	if libgit2.IsErrorCode(err, libgit2.ErrorCodeIterOver) {
-		return ids, nil
-	}
-	return nil, wrap("walk the history of "+tip.Short(), err)
 }
 
 func (r *Repo) revList(tip OID, excluded []OID) ([]OID, error) {

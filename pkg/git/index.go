@@ -86,7 +86,7 @@ func (w *Worktree) setEntries(changes []Change) error {
 	}
 	var list strings.Builder
 	for _, c := range changes {
-		id := cmp.Or(string(c.Old.ID), strings.Repeat("0", 40))
+		id := cmp.Or(string(c.Old.ID), w.repo.zeroID())
 		fmt.Fprintf(&list, "%o %s\t%s\x00", c.Old.Mode, id, c.Path)
 	}
 	args := []string{"-c", "index.sparse=false", "update-index", "-z", "--index-info"}

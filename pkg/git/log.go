@@ -1,8 +1,6 @@
 package git
 
 import (
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -51,52 +49,4 @@ func (r *Repo) RecentPaths(tip OID, most int) ([][]string, error) {
 		commits = append(commits, Paths(entry.Changes))
 	}
 	return commits, err
-}
-
-// Reflog returns the commits that a ref has pointed at, oldest first, as far as git remembers.
-func (r *Repo) Reflog(ref string) []OID {
-	var commits []OID
-	for _, move := range readReflog(filepath.Join(r.CommonDir, "logs", ref)) {
-		commits = append(commits, move.from, move.to)
-	}
-	return commits
-}
-
-// MadeHere returns the commits that were made in the worktree, as far as git
-// remembers. Those that it was only reset or fast-forwarded to are not among them.
-func (w *Worktree) MadeHere() []OID {
-	var commits []OID
-	for _, move := range readReflog(filepath.Join(w.GitDir, "logs", "HEAD")) {
-		if move.madeCommit() {
-			commits = append(commits, move.to)
-		}
-	}
-	return commits
-}
-
-// refMove is one line of a reflog.
-type refMove struct {
-	from, to OID
-	reason   string
-}
-
-func (m refMove) madeCommit() bool {
-	action, outcome, _ := strings.Cut(m.reason, ": ")
-	onlyMoved := action == "" || action == "reset" || action == "checkout" || action == "git kitty" ||
-		strings.HasSuffix(action, "(start)") || strings.HasSuffix(action, "(finish)") || strings.HasSuffix(action, "(abort)") ||
-		strings.EqualFold(outcome, "fast-forward")
-	return !onlyMoved
-}
-
-func readReflog(file string) []refMove {
-	data, _ := os.ReadFile(file) // a ref need not have one
-	var moves []refMove
-	for line := range strings.Lines(string(data)) {
-		header, reason, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		fields := strings.SplitN(header, " ", 3)
-		if len(fields) == 3 {
-			moves = append(moves, refMove{from: OID(fields[0]), to: OID(fields[1]), reason: reason})
-		}
-	}
-	return moves
 }

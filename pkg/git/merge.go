@@ -1,12 +1,8 @@
 package git
 
 import (
-	"cmp"
 	"errors"
-	"slices"
 	"time"
-
-	libgit2 "github.com/libgit2/git2go/v34"
 )
 
 // Merged is the outcome of a three-way merge. Each conflicting path is in Tree as it is in ours.
@@ -85,74 +81,4 @@ func (r *Repo) onBase(base, tree OID, label string) (OID, error) {
 		return "", err
 	}
 	return r.WriteCommit(tree, label, time.Unix(0, 0), parent)
-}
-
-// mergeByLibrary gives libgit2 only the paths that either side changed, since
-// it would otherwise load all three trees whole.
-func (r *Repo) mergeByLibrary(base, ours, theirs OID) (Draft, error) {
-	mine, errA := r.Diff(base, ours)
-	yours, errB := r.Diff(base, theirs)
-	if err := cmp.Or(errA, errB); err != nil {
-		return Draft{}, err
-	}
-	sides := [3]map[string]Entry{{}, {}, {}}
-	for _, c := range slices.Concat(mine, yours) {
-		sides[0][c.Path], sides[1][c.Path], sides[2][c.Path] = c.Old, c.Old, c.Old
-	}
-	for i, changes := range [][]Change{mine, yours} {
-		for _, c := range changes {
-			sides[i+1][c.Path] = c.New
-		}
-	}
-	var trees [3]*libgit2.Tree
-	for i, files := range sides {
-		for _, e := range files {
-			if e.ID != "" && e.Mode != modeSubmodule {
-				r.download(e.ID)
-			}
-		}
-		id, err := r.EditTree("", files)
-		if err == nil {
-			id, err = r.storedTree(id)
-		}
-		if err == nil {
-			trees[i], err = r.lookupTree(id)
-		}
-		if err != nil {
-			return Draft{}, err
-		}
-		defer trees[i].Free()
-	}
-	options, err := libgit2.DefaultMergeOptions()
-	if err != nil {
-		return Draft{}, wrap("merge", err)
-	}
-	index, err := readObjects(r, func() (*libgit2.Index, error) { return r.lib.MergeTrees(trees[0], trees[1], trees[2], &options) })
-	if err != nil {
-		return Draft{}, wrap("merge", err)
-	}
-	defer index.Free()
-	return r.readMerge(index, ours, sides[1])
-}
-
-// readMerge lays a merged index over ours, of which it replaces the given part.
-func (r *Repo) readMerge(index *libgit2.Index, ours OID, part map[string]Entry) (m Draft, err error) {
-	m.Conflicts = map[string]Stages{}
-	edits := map[string]Entry{}
-	for path := range part {
-		edits[path] = Entry{}
-	}
-	for i := range index.EntryCount() {
-		e, err := index.EntryByIndex(i)
-		if err != nil {
-			return m, wrap("merge", err)
-		}
-		if _, err := index.Conflict(e.Path); err == nil {
-			m.Conflicts[e.Path] = Stages{}
-		} else {
-			edits[e.Path] = Entry{fromLib(e.Id), uint32(e.Mode)}
-		}
-	}
-	m.Tree, err = r.EditTree(ours, edits)
-	return m, err
 }

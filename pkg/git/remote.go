@@ -52,7 +52,8 @@ func (r *Repo) network(c command) (string, error) {
 	}
 	ctx, stop := interrupt.Wait(r.ctx)
 	defer stop()
-	c.dir, c.until = r.dir(), ctx
+	here := r.command()
+	c.dir, c.env, c.until = here.dir, append(here.env, c.env...), ctx
 	out, err := c.run()
 	// Ctrl-C reaches git too, which may be the first to notice.
 	failure, ran := errors.AsType[*exitError](err)

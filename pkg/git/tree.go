@@ -2,12 +2,12 @@ package git
 
 import (
 	"cmp"
+	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	libgit2 "github.com/libgit2/git2go/v34"
 )
 
 // Entry is what a tree has under one name. The zero Entry is nothing.
@@ -52,26 +52,13 @@ func (e Entry) leaf() Entry {
 }
 
 // lookupTree takes a tree or a commit.
-func (r *Repo) lookupTree(id OID) (*libgit2.Tree, error) {
-	lookup := func() (*libgit2.Object, error) { return r.lib.Lookup(id.lib()) }
-	obj, err := readObjects(r, lookup)
-	if notFound(err) {
-		r.download(id)
-		obj, err = readObjects(r, lookup)
+func (r *Repo) lookupTree(id OID) (tree, error) {
+	found, err := r.db.tree(id)
+	if errors.Is(err, errMissing) {
+		_, _ = r.git("cat-file", "-e", string(id)+"^{tree}") // a partial clone downloads it; the read that follows reports what is still missing
+		found, err = r.db.tree(id)
 	}
-	if err != nil {
-		return nil, wrap("read "+id.Short(), err)
-	}
-	defer obj.Free()
-	if obj.Type() == libgit2.ObjectCommit {
-		commit, err := r.Commit(id)
-		if err != nil {
-			return nil, err
-		}
-		return r.lookupTree(commit.Tree)
-	}
-	tree, err := obj.AsTree()
-	return tree, wrap("read "+id.Short(), err)
+	return found, wrap("read "+id.Short(), err)
 }
 
 // Tree returns the tree of a commit, or a tree itself.
@@ -83,11 +70,11 @@ func (r *Repo) Tree(id OID) (OID, error) {
 	if err != nil {
 		return "", err
 	}
-	defer tree.Free()
-	if tree.EntryCount() == 0 {
+	defer tree.free()
+	if tree.isEmpty() {
 		return "", nil
 	}
-	return fromLib(tree.Id()), nil
+	return tree.id(), nil
 }
 
 // storedTree is Tree, but gives the empty tree as an object.
@@ -96,7 +83,7 @@ func (r *Repo) storedTree(id OID) (OID, error) {
 	if err != nil || tree != "" {
 		return tree, err
 	}
-	return r.writeObject("store the empty tree", nil, libgit2.ObjectTree)
+	return r.db.write(treeObject, nil)
 }
 
 // Entry returns what a tree or a commit has at a path.
@@ -110,11 +97,8 @@ func (r *Repo) Entry(tree OID, path string) (Entry, error) {
 		if err != nil {
 			return Entry{}, err
 		}
-		entry = Entry{}
-		if e := t.EntryByName(name); e != nil {
-			entry = Entry{fromLib(e.Id), uint32(e.Filemode)}
-		}
-		t.Free()
+		entry = t.entry(name)
+		t.free()
 	}
 	return entry, nil
 }
@@ -137,20 +121,15 @@ func (r *Repo) List(tree OID, dir string) (map[string]Entry, error) {
 		}
 		tree = e.subtree()
 	}
-	entries := map[string]Entry{}
 	if tree == "" {
-		return entries, nil
+		return map[string]Entry{}, nil
 	}
 	t, err := r.lookupTree(tree)
 	if err != nil {
 		return nil, err
 	}
-	defer t.Free()
-	for i := range t.EntryCount() {
-		e := t.EntryByIndex(i)
-		entries[e.Name] = Entry{fromLib(e.Id), uint32(e.Filemode)}
-	}
-	return entries, nil
+	defer t.free()
+	return t.entries(), nil
 }
 
 // EditTree returns a tree with the given paths changed. A zero Entry removes
@@ -203,9 +182,13 @@ func (r *Repo) writeTree(entries map[string]Entry) (OID, error) {
 	var data []byte
 	for _, key := range keys {
 		name := strings.TrimSuffix(key, "/")
-		data = append(fmt.Appendf(data, "%o %s\x00", entries[name].Mode, name), entries[name].ID.lib()[:]...)
+		data = fmt.Appendf(data, "%o %s\x00", entries[name].Mode, name)
+		var err error
+		if data, err = hex.AppendDecode(data, []byte(entries[name].ID)); err != nil {
+			return "", wrap("store a tree", err)
+		}
 	}
-	return r.writeObject("store a tree", data, libgit2.ObjectTree)
+	return r.db.write(treeObject, data)
 }
 
 // Change is one path that differs between two trees. A rename is two changes.
@@ -280,5 +263,7 @@ func (r *Repo) Take(tree, source OID, paths []string) (OID, error) {
 // for the given paths or, if there are none, for all.
 func (r *Repo) Patch(from, to OID, paths ...string) (string, error) {
 	args := []string{"diff-tree", "-p", "-M", "--no-color", "--no-ext-diff", string(from), string(to), "--"}
-	return command{dir: r.dir(), args: append(args, paths...), env: []string{"GIT_LITERAL_PATHSPECS=1"}}.run()
+	c := r.command(append(args, paths...)...)
+	c.env = append(c.env, "GIT_LITERAL_PATHSPECS=1")
+	return c.run()
 }

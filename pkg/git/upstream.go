@@ -15,31 +15,21 @@ type Upstream struct {
 
 // Upstream returns the upstream of a branch.
 func (r *Repo) Upstream(branch string) (Upstream, error) {
-	config, err := r.lib.Config()
-	if err != nil {
-		return Upstream{}, wrap("read the configuration", err)
-	}
-	defer config.Free()
-	remote, _ := config.LookupString("branch." + branch + ".remote") // what is not set is ""
-	theirs, _ := config.LookupString("branch." + branch + ".merge")
-	if remote == "" || theirs == "" {
-		return Upstream{}, nil
-	}
-
-	u := Upstream{Remote: remote, Branch: strings.TrimPrefix(theirs, "refs/heads/")}
-	tracking, err := r.lib.UpstreamName(BranchRef(branch))
-	if err != nil { // libgit2 1.5 cannot read a negative refspec
-		tracking, err = r.git("for-each-ref", "--format=%(upstream)", BranchRef(branch))
-	}
-	if err != nil {
+	remote, theirs, tracking, err := r.db.following(branch)
+	if err != nil || remote == "" || theirs == "" {
 		return Upstream{}, err
 	}
+	u := Upstream{Remote: remote, Branch: strings.TrimPrefix(theirs, "refs/heads/")}
 	if tracking == "" { // a single-branch clone has no refspec for it
 		return r.BranchOn(u.Remote, u.Branch)
 	}
 	u.Name = strings.TrimPrefix(strings.TrimPrefix(tracking, "refs/remotes/"), "refs/heads/")
 	u.Tip, err = r.Ref(tracking)
 	return u, err
+}
+
+func (r *Repo) trackingByGit(branch string) (string, error) {
+	return r.git("for-each-ref", "--format=%(upstream)", BranchRef(branch))
 }
 
 // BranchOn returns a remote's branch, as git fetch keeps it by default.

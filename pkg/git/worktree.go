@@ -34,14 +34,21 @@ func (r *Repo) Worktrees() []*Worktree {
 	if path := r.mainWorkdir(); path != "" {
 		all = append(all, r.worktree(path, r.CommonDir))
 	}
-	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // absent until there is one
-	for _, e := range entries {
-		gitDir := filepath.Join(r.CommonDir, "worktrees", e.Name())
+	for _, gitDir := range r.linkedGitDirs() {
 		if path := recordedPath(gitDir); path != "" {
 			all = append(all, r.worktree(path, gitDir))
 		}
 	}
 	return all
+}
+
+func (r *Repo) linkedGitDirs() []string {
+	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // absent until there is one
+	var gitDirs []string
+	for _, e := range entries {
+		gitDirs = append(gitDirs, filepath.Join(r.CommonDir, "worktrees", e.Name()))
+	}
+	return gitDirs
 }
 
 // Here returns the worktree that the repository was opened in, or nil.
@@ -60,13 +67,8 @@ func (r *Repo) mainWorkdir() string {
 	if r.GitDir == r.CommonDir {
 		return r.Workdir
 	}
-	main, err := Open(r.CommonDir)
-	if err != nil {
-		return ""
-	}
-	defer main.Close()
-	if main.Workdir != "" && files.Exists(filepath.Join(main.Workdir, ".git")) {
-		return main.Workdir
+	if path := r.db.mainWorkdir(); path != "" && files.Exists(filepath.Join(path, ".git")) {
+		return path
 	}
 	if path := readLine(r.CommonDir, MainRecord); path != "" && linkedGitDir(path) == r.CommonDir {
 		return path
@@ -85,7 +87,7 @@ func linkedGitDir(path string) string {
 
 func (r *Repo) worktree(path, gitDir string) *Worktree {
 	w := &Worktree{Path: path, GitDir: gitDir, Main: gitDir == r.CommonDir, repo: r}
-	head, attached := strings.CutPrefix(readLine(gitDir, "HEAD"), "ref: ")
+	head, attached := strings.CutPrefix(r.headOf(gitDir), "ref: ")
 	if !attached {
 		head = readLine(gitDir, "rebase-merge/head-name") + readLine(gitDir, "rebase-apply/head-name")
 		w.Rebasing = head != ""
@@ -158,7 +160,7 @@ func (w *Worktree) markPartial() error {
 
 // Head returns the commit that is checked out, or "" if there is none yet.
 func (w *Worktree) Head() (OID, error) {
-	head := readLine(w.GitDir, "HEAD")
+	head := w.repo.headOf(w.GitDir)
 	if name, attached := strings.CutPrefix(head, "ref: "); attached {
 		return w.repo.Ref(name)
 	}
@@ -274,9 +276,9 @@ func (w *Worktree) Relink(path string) error {
 
 // LastHead returns the latest commit that the worktree's reflog has, or "".
 func (w *Worktree) LastHead() OID {
-	for _, line := range slices.Backward(strings.Split(readLine(w.GitDir, "logs/HEAD"), "\n")) {
-		if f := strings.Fields(line); len(f) > 1 && strings.Trim(f[1], "0") != "" {
-			return OID(f[1])
+	for _, move := range slices.Backward(w.headMoves()) {
+		if strings.Trim(string(move.to), "0") != "" {
+			return move.to
 		}
 	}
 	return ""

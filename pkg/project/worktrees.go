@@ -25,7 +25,7 @@ type worktreeList struct {
 	readAt, checkedAt time.Time
 }
 
-type worktreesKey struct{ folder, mainHead fileVersion }
+type worktreesKey struct{ folder, mainHead, mainReftable fileVersion }
 
 const (
 	// instant is less than any git command takes from start to end.
@@ -58,8 +58,9 @@ func (p *Project) Worktrees() []*git.Worktree {
 		return list.all
 	}
 	key := worktreesKey{
-		folder:   versionOf(filepath.Join(p.Repo.CommonDir, "worktrees")),
-		mainHead: versionOf(filepath.Join(p.Repo.CommonDir, "HEAD")),
+		folder:       versionOf(filepath.Join(p.Repo.CommonDir, "worktrees")),
+		mainHead:     versionOf(filepath.Join(p.Repo.CommonDir, "HEAD")),
+		mainReftable: versionOf(filepath.Join(p.Repo.CommonDir, "reftable")),
 	}
 	if !recent || key != list.key {
 		*list = worktreeList{all: p.Repo.Worktrees(), epoch: present, key: key, readAt: now}

@@ -176,9 +176,14 @@ func (g *Git) valid() bool {
 		ids = append(ids, in.Commit, in.Base)
 	}
 	for _, id := range ids {
-		if id != "" && (len(id) != 40 || strings.Trim(id, "0123456789abcdef") != "") {
+		if id != "" && !isObjectID(id) {
 			return false
 		}
 	}
 	return true
+}
+
+func isObjectID(id string) bool {
+	const sha1, sha256 = 40, 64
+	return (len(id) == sha1 || len(id) == sha256) && strings.Trim(id, "0123456789abcdef") == ""
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -33,7 +32,7 @@ func (m *Mission) readDraft() (err error) {
 	}
 	data, err := d.from.Read(plan.LogFile)
 	if len(data) > 0 {
-		onDisk := logCopy{name: filepath.Join(d.from.Path, plan.LogFile), id: git.HashBlob(data), data: data}
+		onDisk := logCopy{name: filepath.Join(d.from.Path, plan.LogFile), id: m.store.Repo.HashBlob(data), data: data}
 		m.copies = append(slices.DeleteFunc(m.copies, func(c logCopy) bool { return c.id == onDisk.id }), onDisk)
 	}
 	return err

@@ -156,12 +156,21 @@ func pinnedForm(name string, data []byte) []byte {
 	return data
 }
 
-// Fingerprint returns the value for plan.Plan.Sources.
+// Fingerprint is Store.Fingerprint for a SHA-1 repository.
 func Fingerprint(content map[string][]byte) map[string]string {
+	return fingerprint(content, git.HashBlob)
+}
+
+// Fingerprint returns the value for plan.Plan.Sources.
+func (s *Store) Fingerprint(content map[string][]byte) map[string]string {
+	return fingerprint(content, s.Repo.HashBlob)
+}
+
+func fingerprint(content map[string][]byte, hash func([]byte) git.OID) map[string]string {
 	sources := map[string]string{}
 	for name, data := range content {
 		if plan.IsSource(name) {
-			sources[name] = string(git.HashBlob(pinnedForm(name, data)))
+			sources[name] = string(hash(pinnedForm(name, data)))
 		}
 	}
 	return sources

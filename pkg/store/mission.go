@@ -185,7 +185,7 @@ func (m *Mission) Drift() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := Fingerprint(content)
+	now := m.store.Fingerprint(content)
 	all := maps.Clone(now)
 	maps.Copy(all, m.Plan.Sources)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return now[name] == m.Plan.Sources[name] }), nil

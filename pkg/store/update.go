@@ -131,7 +131,7 @@ func (tx *Tx) Annotate(wp *plan.WP, delta status.Delta) {
 // Pin adds the event that makes p the plan. content holds the files that it was compiled from.
 func (tx *Tx) Pin(p *plan.Plan, content map[string][]byte) {
 	if p.Sources == nil { // a plan that is only read has none, since hashing them takes time
-		p.Sources = Fingerprint(content)
+		p.Sources = tx.store.Fingerprint(content)
 	}
 	e := status.NewRecord(status.PlanPinned, p)
 	tx.Add(e)

@@ -144,7 +144,7 @@ func (u *upgrader) planDerived() error {
 		if !now.Exists || committed.ID == "" || files.Escapes(u.set.Root, path.Dir(name)) {
 			continue
 		}
-		if git.HashBlob(now.Data) != committed.ID {
+		if u.p.Repo.HashBlob(now.Data) != committed.ID {
 			_, err = u.set.SaveAside(name, now.Data)
 		}
 		if err := cmp.Or(err, u.set.Remove(name)); err != nil {

@@ -43,7 +43,7 @@ func (u *upgrader) removeScripts(from, saved *changeset.Set, prefix string) erro
 		name := path.Join(scriptsDir, full[len(root):])
 		script, err := from.Read(name)
 		first := u.firstScripts[name]
-		if err == nil && d.Type().IsRegular() && path.Ext(name) != ".pyc" && git.HashBlob(script.Data) != first && git.HashBlob(text.Normalize(script.Data)) != first {
+		if err == nil && d.Type().IsRegular() && path.Ext(name) != ".pyc" && u.p.Repo.HashBlob(script.Data) != first && u.p.Repo.HashBlob(text.Normalize(script.Data)) != first {
 			var where string
 			where, err = saved.SaveAside(path.Join(prefix, name), script.Data)
 			saved.Note(fault.Warn(fault.FileSaved, "%s differs from what the project first committed, and is saved as %s", path.Join(prefix, name), where))

@@ -171,7 +171,7 @@ func (u *upgrader) commit(paths []string) error {
 		if err := cmp.Or(err, readErr); err != nil {
 			return err
 		}
-		if now.Exists != (committed.ID != "") || now.Exists && git.HashBlob(now.Data) != committed.ID {
+		if now.Exists != (committed.ID != "") || now.Exists && u.p.Repo.HashBlob(now.Data) != committed.ID {
 			differing = append(differing, path)
 		}
 	}

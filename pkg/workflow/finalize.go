@@ -173,7 +173,7 @@ func (c *compilation) store(s *store.Store, tx *store.Tx) (git.OID, error) {
 	if err != nil {
 		return "", err
 	}
-	c.Sources = store.Fingerprint(next)
+	c.Sources = s.Fingerprint(next)
 	if tx.PlanEvent == "" || !bytes.Equal(files.JSON(c.Plan), files.JSON(tx.Plan)) {
 		tx.Pin(c.Plan, next)
 	}

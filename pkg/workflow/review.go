@@ -98,7 +98,7 @@ func (req ReviewRequest) verb() (moves.Verb, error) {
 	return moves.Review, nil
 }
 
-var commitID = regexp.MustCompile(`^[0-9a-fA-F]{4,40}$`)
+var commitID = regexp.MustCompile(`^[0-9a-fA-F]{4,64}$`)
 
 // meantCommit returns the id, or the start of the id, of a commit that somebody typed.
 // A name that git does not know stays as it is, and so matches no commit.

@@ -205,8 +205,12 @@ func takenIn(m *store.Mission, wp *plan.WP, approved []input, tips []git.OID) ([
 			taken = append(taken, in)
 		}
 	}
+	unrecorded, err := reopenedMeanwhile(m, wp, tips)
+	if err != nil {
+		return nil, err
+	}
 	fromRequests, err := takenFromRequests(m, wp, tips[0])
-	return append(taken, fromRequests...), err
+	return slices.Concat(taken, unrecorded, fromRequests), err
 }
 
 // takenFromRequests returns what a tip has of the open pull requests beneath it. A forge's

@@ -1,9 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -33,6 +37,46 @@ func versionIn(m *store.Mission, tips []git.OID, approved []input, broughtIn sta
 	for _, version := range slices.Concat([]input{recordedInput(broughtIn, latest)}, earlier) {
 		held, err := version.isIn(m, tips)
 		if err != nil || held {
+			return []input{version}, err
+		}
+	}
+	return nil, nil
+}
+
+// reopenedMeanwhile returns what the tips hold of dependencies that were reopened while their first merge
+// waited in the lane. Inputs go on the record only once work begins, and by then those had no approval.
+func reopenedMeanwhile(m *store.Mission, wp *plan.WP, tips []git.OID) ([]input, error) {
+	upstream := sync.OnceValue(func() map[*plan.WP]bool { return m.Plan.Upstream(wp) })
+	var held []input
+	for _, other := range m.Plan.WPs {
+		st := m.Of(other)
+		if len(st.Superseded) == 0 || !upstream()[other] || lanes.WasBroughtIn(m, wp, other) {
+			continue
+		}
+		version, err := supersededIn(m, other, tips)
+		if err != nil {
+			return nil, err
+		}
+		held = append(held, version...)
+	}
+	return held, nil
+}
+
+// supersededIn returns the latest version of a work package that the tips hold, unless that is the approved one.
+func supersededIn(m *store.Mission, wp *plan.WP, tips []git.OID) ([]input, error) {
+	repo := m.Store().Repo
+	approval := cmp.Or(m.Of(wp).Approval, &status.Revision{})
+	hasApproved, err := history.AnyHas(repo, tips, git.OID(approval.Commit))
+	if err != nil || hasApproved {
+		return nil, err
+	}
+	versions, err := supersededVersions(m, wp.ID, input{})
+	if err != nil {
+		return nil, err
+	}
+	for _, version := range versions {
+		isHeld, err := version.isAncestorOf(repo, tips)
+		if err != nil || isHeld {
 			return []input{version}, err
 		}
 	}

@@ -80,3 +80,6 @@ const (
 	// SnapshotIndex is the index through which a worktree's files are saved.
 	SnapshotIndex = "kitty-snapshot-index"
 )
+
+// ReftableLock is git's own, in a git directory. It stands for the locks of all refs that a reftable keeps.
+const ReftableLock = "reftable/tables.list.lock"

@@ -88,7 +88,7 @@ func (s *survey) commitsAfter(arrival, since git.OID, paths []string) ([]*git.Lo
 }
 
 // revertLine is what git revert writes in a message.
-var revertLine = regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{40})`)
+var revertLine = regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{40,64})`)
 
 func (s *survey) step(w *work, arrival *landing.Arrival, entry *git.LogEntry) (landing.Step, error) {
 	step := landing.Step{Commit: string(entry.ID)}

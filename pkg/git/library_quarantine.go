@@ -10,7 +10,7 @@ import (
 
 // admitQuarantine lets libgit2 read the objects of a push, which git keeps
 // apart until the pre-receive hook has accepted them.
-func (r *Repo) admitQuarantine() error {
+func (l *library) admitQuarantine() error {
 	dir := os.Getenv("GIT_QUARANTINE_PATH")
 	if dir == "" {
 		return nil
@@ -19,7 +19,7 @@ func (r *Repo) admitQuarantine() error {
 		if err != nil {
 			return err
 		}
-		return r.odb.AddAlternate(backend, 0)
+		return l.odb.AddAlternate(backend, 0)
 	}
 	err := add(libgit2.NewOdbBackendLoose(dir, -1, false, 0, 0))
 	packs, _ := os.ReadDir(filepath.Join(dir, "pack")) // a small push has none
