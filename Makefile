@@ -8,7 +8,7 @@ WITH    := scripts/with-libgit2.sh
 GO      := $(WITH) go
 LDFLAGS := -s -w -X github.com/git-kitty/git-kitty/pkg/cli.version=$(VERSION)
 
-.PHONY: build deps demo test test-agents lint compat docs cover fuzz soak bench install uninstall dist clean
+.PHONY: build deps demo test test-backends test-agents lint compat docs cover fuzz soak bench install uninstall dist clean
 
 build: deps
 	$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -21,6 +21,11 @@ demo: build
 
 test: deps
 	$(GO) test -trimpath -count=1 -timeout 20m ./...
+
+# The second run has repositories that libgit2 cannot open.
+test-backends: deps
+	PATH="$$(scripts/test-tools.sh):$$PATH" $(GO) test -trimpath -count=1 -timeout 30m ./test -run TestScripts
+	PATH="$$(scripts/test-tools.sh):$$PATH" KITTY_NEW_FORMATS=1 $(GO) test -trimpath -count=1 -timeout 30m ./test -run TestScripts
 
 test-agents: build
 	scripts/test-agents.sh $(AGENTFLAGS)

@@ -54,6 +54,13 @@ func Environment(bin, home string) ([]string, error) {
 	if err := os.MkdirAll(home, 0o777); err != nil {
 		return nil, err
 	}
+	if os.Getenv(NewFormatsVariable) != "" {
+		formats, err := NewFormats(env, home)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, formats...)
+	}
 	return env, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o666)
 }
 
@@ -101,9 +108,30 @@ func (r Repo) OK(err error) {
 
 // Command prepares a program.
 func (r Repo) Command(name string, args ...string) *exec.Cmd {
-	cmd := exec.Command(name, args...)
+	cmd := exec.Command(r.lookPath(name), args...)
+	cmd.Args[0] = name
 	cmd.Dir, cmd.Env = r.Dir, r.Env
 	return cmd
+}
+
+// lookPath finds a program on the sandbox's PATH, and not on ours.
+func (r Repo) lookPath(name string) string {
+	for _, dir := range filepath.SplitList(pathIn(r.Env)) {
+		found, err := exec.LookPath(filepath.Join(dir, name))
+		if err == nil && !strings.Contains(name, "/") {
+			return found
+		}
+	}
+	return name
+}
+
+func pathIn(env []string) (path string) {
+	for _, variable := range env {
+		if value, isPath := strings.CutPrefix(variable, "PATH="); isPath {
+			path = value
+		}
+	}
+	return path
 }
 
 // Run runs a program, whatever its exit code.
