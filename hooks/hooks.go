@@ -12,3 +12,8 @@ var Lane []byte
 //
 //go:embed reconcile.sh
 var Reconcile []byte
+
+// Guard is the ownership check alone, for where git or pre-commit runs it beside the user's hooks.
+//
+//go:embed guard.sh
+var Guard []byte

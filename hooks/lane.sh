@@ -5,15 +5,25 @@
 name=${0##*/}
 common=${0%/kitty/hooks/*}
 
-case $name in
-pre-commit | pre-merge-commit)
+check() {
 	if command -v git-kitty-hook >/dev/null 2>&1; then
-		git-kitty-hook "$name"
+		git-kitty-hook "$1"
 		# Only a refusal stops the commit; a broken git kitty does not.
 		[ $? -ne 1 ] || exit 1
 	else
 		echo "git-kitty-hook is not on PATH: ownership will be checked at hand-in" >&2
 	fi
+}
+
+case $name in
+pre-commit | pre-merge-commit) check "$name" ;;
+prepare-commit-msg | commit-msg)
+	# A hook manager that was installed from this worktree may have taken the check's place.
+	{ read -r _ && read -r second; } 2>/dev/null <"${0%/*}/pre-commit"
+	case $second in
+	'# Installed by git kitty'*) ;;
+	*) check displaced ;;
+	esac
 	;;
 esac
 

@@ -41,7 +41,7 @@ func TestARevertSurvivesAKill(t *testing.T) {
 			equal(t, where+": the refusal", again.Get("error_code"), "NOT_MERGED")
 		}
 		equal(t, where+": the board", m.Board(), "in_progress")
-		equal(t, where+": the reverts", r.Git("rev-list", "--count", "--grep=^Revert", "main"), "1")
+		equal(t, where+": the reverts", r.Git("rev-list", "--count", "--grep=^revert:", "main"), "1")
 		equal(t, where+": the lane", m.Start("WP01").Read("src/wp01/f.txt"), "WP01\n")
 	})
 }

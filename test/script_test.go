@@ -46,9 +46,8 @@ func condition(name string) (bool, error) {
 		return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "none", os.TempDir()).Run() == nil, nil
 	case "root":
 		return os.Getuid() == 0, nil
-	case "reftable":
-		usage, _ := exec.Command("git", "refs", "-h").CombinedOutput() // it always fails
-		return strings.Contains(string(usage), "migrate"), nil
+	case "new-formats":
+		return os.Getenv(sandbox.NewFormatsVariable) != "", nil
 	}
 	return false, errors.New("there is no such condition")
 }
@@ -87,6 +86,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"config": func(s *script, a []string) {
 			s.repo().Commit(".kittify/config.yaml", s.repo().Read(".kittify/config.yaml")+unescape(a[0])+"\n")
 		},
+		"use":        (*script).useTool,
 		"project":    func(s *script, _ []string) { s.enter(s.repo().In("repo").Project().Dir) },
 		"repository": func(s *script, _ []string) { s.enter(s.repo().In("repo").Plain().Dir) },
 		"task": func(s *script, a []string) {
@@ -148,6 +148,23 @@ func unescapeAll(list []string) []string {
 
 func (s *script) repo() sandbox.Repo {
 	return sandbox.Repo{Dir: s.MkAbs("."), Env: s.env, Fatalf: s.Fatalf, Check: checkContract}
+}
+
+// useTool gives the script a current git, or that with its new formats.
+func (s *script) useTool(args []string) {
+	home := s.Getenv("HOME")
+	variables, err := sandbox.NewFormats(s.env, home)
+	if err != nil {
+		s.Fatalf("%v; begin the script with: [!exec:git-current] skip", err)
+	}
+	if args[0] == "current-git" {
+		variables = variables[:1]
+	}
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		s.Setenv(name, value)
+	}
+	s.env = append(s.env, variables...)
 }
 
 func (s *script) enter(dir string) { s.Check(s.Chdir(dir)) }

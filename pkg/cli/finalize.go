@@ -10,7 +10,8 @@ import (
 
 type finalizeCmd struct {
 	missionFlags
-	ValidateOnly bool `help:"Report every problem, and write nothing."`
+	ValidateOnly bool   `help:"Report every problem, and write nothing."`
+	Message      string `short:"m" placeholder:"TEXT" help:"The commit's message. The default comes from commit.template."`
 }
 
 func (*finalizeCmd) Help() string {
@@ -20,7 +21,7 @@ change it mid-flight, edit the files and finalize again.`
 }
 
 func (c *finalizeCmd) run(_ *session, st *store.Store) (*workflow.Finalized, error) {
-	return workflow.Finalize(st, workflow.FinalizeRequest{Subject: c.subject(), ValidateOnly: c.ValidateOnly})
+	return workflow.Finalize(st, workflow.FinalizeRequest{Subject: c.subject(), ValidateOnly: c.ValidateOnly, Message: c.Message})
 }
 
 func (c *finalizeCmd) action() action { return inProject(c.run, showFinalized) }

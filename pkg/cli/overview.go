@@ -71,7 +71,10 @@ func showNeed(out *screen.Screen, reason, name, detail, command string, mostDeta
 	out.Line("  %s %s", screen.Yellow.Of(reason), screen.Bold.Of(screen.Cut(name, out.Columns-len(reason)-3)))
 	room := out.Columns - len(indent)
 	for _, line := range screen.Wrap(screen.Cut(detail, mostDetailLines*room), room) {
-		out.Line("%s%s", indent, screen.Dim.Of(screen.Cut(line, room)))
+		if !strings.HasPrefix(line, "/") { // a path is of use only whole
+			line = screen.Cut(line, room)
+		}
+		out.Line("%s%s", indent, screen.Dim.Of(line))
 	}
 	for line := range strings.Lines(breakCommand(command, room, "  ")) {
 		out.Line("%s%s", indent, screen.Cyan.Of(strings.TrimSuffix(line, "\n")))

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/commands"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/shell"
@@ -48,20 +48,24 @@ func (c *previewCmd) run(s *session, st *store.Store) (*merge.Previewed, error) 
 		case s.json:
 			return runQuietly(s, st, r, command)
 		}
-		return runAttached(s, r, command)
+		return runAttached(s, st, r, command)
 	}
 	return merge.Preview(s.ctx, st, req)
 }
 
 // runAttached gives a command the terminal. Ctrl-C is for that command, and we outlive it.
-func runAttached(s *session, r *merge.Previewed, words []string) error {
+func runAttached(s *session, st *store.Store, r *merge.Previewed, words []string) error {
 	_, stop := shell.UntilInterrupted(s.ctx)
 	defer stop()
+	setting, err := commands.At(st.Project, r.Workspace, commands.Subject{}, "")
+	if err != nil {
+		return err
+	}
 	cmd := exec.Command(words[0], words[1:]...)
-	cmd.Dir = r.Workspace
-	cmd.Env = append(git.Environ(), "PWD="+r.Workspace, lock.ChildEnv())
+	cmd.Dir = setting.Dir
+	cmd.Env = append(setting.Env, lock.ChildEnv())
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.stdin, os.Stdout, os.Stderr
-	err := cmd.Run()
+	err = cmd.Run()
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
 		return commandFailed(r, words, "ended with "+exit.String())
 	}
@@ -73,7 +77,11 @@ func runAttached(s *session, r *merge.Previewed, words []string) error {
 
 // runQuietly keeps a command's output out of the JSON's way.
 func runQuietly(s *session, st *store.Store, r *merge.Previewed, words []string) error {
-	command := shell.Command{Line: text.Command(words...), Dir: r.Workspace, Env: git.Environ(), OutputFile: st.OutputFile("", "preview")}
+	command, err := commands.At(st.Project, r.Workspace, commands.Subject{}, text.Command(words...))
+	if err != nil {
+		return err
+	}
+	command.OutputFile = st.OutputFile("", "preview")
 	outcome, err := command.Run(s.ctx)
 	r.OutputFile = command.OutputFile
 	if err != nil || outcome.Failure == "" {

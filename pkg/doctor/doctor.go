@@ -28,6 +28,9 @@ type Finding struct {
 type Report struct {
 	Findings []Finding `json:"findings"`
 	Fixed    []Finding `json:"fixed"`
+	// Leftovers is what finished work still keeps on disk, and Freed what --fix has removed of that.
+	Leftovers []Leftover `json:"leftovers"`
+	Freed     []Leftover `json:"freed"`
 	fault.Outcome
 	fault.Notes
 }
@@ -41,7 +44,7 @@ type doctor struct {
 func Run(ctx context.Context, s *store.Store, fix bool) (*Report, error) {
 	d, r := &doctor{ctx, s}, &Report{}
 	// Each check can count on the repairs before it.
-	for _, check := range []func() ([]Finding, error){d.halfAnUpgrade, d.gate, d.movedWorktrees, d.interrupted, d.lockFiles, d.tokens, d.halfAMerge, d.missions, d.hooks} {
+	for _, check := range []func() ([]Finding, error){d.halfAnUpgrade, d.gate, d.movedWorktrees, d.interrupted, d.lockFiles, d.tokens, d.halfAMerge, d.roomForLanes, d.missions, d.hooks, d.unguardedLanes} {
 		found, err := check()
 		if fix && err == nil && slices.ContainsFunc(found, func(f Finding) bool { return f.Fixable }) {
 			r.repair(found)
@@ -52,6 +55,11 @@ func Run(ctx context.Context, s *store.Store, fix bool) (*Report, error) {
 		}
 		if r.Findings = append(r.Findings, found...); s.Gate() != nil && len(found) > 0 {
 			break
+		}
+	}
+	if s.Gate() == nil {
+		if err := d.weigh(r, fix); err != nil {
+			return nil, err
 		}
 	}
 	if len(r.Findings) > 0 {

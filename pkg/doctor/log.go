@@ -8,7 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/changeset"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -85,7 +85,7 @@ func (d *doctor) commitMendedLog(tx *store.Tx, checkout *git.Worktree, events []
 	if len(damage) == 0 {
 		return nil
 	}
-	message := workspace.WithTrailers("Mend the log of "+text.Line(tx.Plan.Name), tx.Mission, nil)
+	message := workspace.WithTrailers(messages.For(tx.Mission).Chore("mend the log of "+tx.Plan.Name), tx.Mission, nil)
 	_, err = checkout.CommitPaths(message, []string{logPath(tx)})
 	return err
 }

@@ -74,6 +74,9 @@ func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 			return found, err
 		}
 		found = append(found, d.workspace(m, wp, ws)...)
+		if !wp.IsPlanning() && !m.Of(wp).State.Satisfies() && !m.Of(wp).State.Final() {
+			found = withObstacle(found, ws.Obstacle(m, wp))
+		}
 	}
 	return found, nil
 }

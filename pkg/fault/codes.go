@@ -139,6 +139,7 @@ const (
 	MoveOverruled     Code = "MOVE_OVERRULED"
 	LaneDiverged      Code = "LANE_DIVERGED"
 	RunIncomplete     Code = "RUN_INCOMPLETE"
+	TeardownFailed    Code = "TEARDOWN_FAILED"
 	AgentFailed       Code = "AGENT_FAILED"
 	BudgetSpent       Code = "BUDGET_SPENT"
 	BudgetUnseen      Code = "BUDGET_UNSEEN"

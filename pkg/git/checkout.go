@@ -17,7 +17,10 @@ import (
 // among those under the given paths or, if there are none, among all.
 func (w *Worktree) Dirty(under ...string) ([]string, error) {
 	dirty, _, err := statusOf(w.Path, append([]string{"--"}, under...)...)
-	return dirty, err
+	if err != nil {
+		return dirty, err
+	}
+	return w.withoutExcused(dirty)
 }
 
 // Staged returns how the index that a hook was given differs from a commit, or from HEAD if that is "".

@@ -46,9 +46,16 @@ func (w *Worktree) CommitPaths(message string, paths []string) (commit OID, err 
 		state, err = w.beforeCommit(paths)
 		return attempt{Commit: state}, err
 	}
-	err = w.try(describe, func() error { return w.commitOnly(message, paths, state.Added) })
+	before := w.stampsOf(paths)
+	err = w.try(describe, func() error {
+		if err := w.commitOnly(message, paths, state.Added); err != nil {
+			return err
+		}
+		// git gives a hook an index of its own for such a commit, so what the hook has staged is missing from the real one.
+		return w.unstage(w.changedSince(before))
+	})
 	if err != nil {
-		return "", explainIdentity(err)
+		return "", w.explainRefusal(explainIdentity(err), message, before)
 	}
 	_ = failpoint.Reach("committed") // the commit holds, so only a kill can follow it
 	return w.Head()

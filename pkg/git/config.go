@@ -2,9 +2,11 @@ package git
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 )
@@ -12,7 +14,9 @@ import (
 // Setting returns a value of git's configuration, or "". The key's section and
 // name are in lower case. git is asked, once, because libgit2 does not see
 // values given with -c or under every kind of conditional include.
-func (r *Repo) Setting(key string) string {
+func (r *Repo) Setting(key string) string { return r.allSettings()[key] }
+
+func (r *Repo) allSettings() map[string]string {
 	if r.settings == nil {
 		r.settings = map[string]string{}
 		out, _ := r.git("config", "--list", "-z") // a broken config fails the next git command, with git's words
@@ -23,7 +27,7 @@ func (r *Repo) Setting(key string) string {
 			}
 		}
 	}
-	return r.settings[key]
+	return r.settings
 }
 
 func (r *Repo) enabled(key string) bool {
@@ -76,3 +80,49 @@ func lacksIdentity(failed command) bool {
 	}
 	return refuses("var", "GIT_COMMITTER_IDENT") || refuses("var", "GIT_AUTHOR_IDENT")
 }
+
+// Committer returns who git would commit as.
+func (r *Repo) Committer() (Person, error) {
+	if r.committer.Email != "" {
+		return r.committer, nil
+	}
+	out, err := r.git("var", "GIT_COMMITTER_IDENT")
+	r.committer = parsePerson(out)
+	return r.committer, explainIdentity(err)
+}
+
+// StoredSetting is Setting for a key that every command reads. It starts no git where it can help it, and so may miss what only git sees.
+func (r *Repo) StoredSetting(key string) string { return r.db.setting(key) }
+
+// Origin is a setting, and where it is made.
+type Origin struct {
+	Value string
+	// Scope is as git config --show-scope words it, and Source the file or "command line:".
+	Scope, Source string
+}
+
+// OriginOf returns a setting as a worktree has it, or the zero Origin.
+func (w *Worktree) OriginOf(key string) Origin {
+	out, _ := run(w.Path, "config", "-z", "--show-scope", "--show-origin", "--get", key) // it fails if there is none
+	fields := strings.Split(out, "\x00")
+	if len(fields) < 3 {
+		return Origin{}
+	}
+	return Origin{Scope: fields[0], Source: strings.TrimPrefix(fields[1], "file:"), Value: fields[2]}
+}
+
+// UnsetOwn removes a key from the config that is the worktree's alone.
+func (w *Worktree) UnsetOwn(key string) error {
+	_, err := run(w.Path, "config", "--file", filepath.Join(w.GitDir, "config.worktree"), "--unset-all", key)
+	return err
+}
+
+var takesHooksFromConfig = sync.OnceValue(func() bool {
+	version, _ := Version() // a git that does not run has no hooks
+	var major, minor int
+	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor)
+	return major > 2 || minor >= 54
+})
+
+// TakesHooksFromConfig reports whether the git program runs the hooks that hook.NAME.event names.
+func TakesHooksFromConfig() bool { return takesHooksFromConfig() }

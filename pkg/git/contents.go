@@ -26,7 +26,13 @@ type Contents struct {
 }
 
 // Contents looks through the worktree and its submodules. It enters no ignored folder.
-func (w *Worktree) Contents() (Contents, error) { return contentsOf(w.Path) }
+func (w *Worktree) Contents() (Contents, error) {
+	c, err := contentsOf(w.Path)
+	if err == nil {
+		c.Dirty, err = w.withoutExcused(c.Dirty)
+	}
+	return c, err
+}
 
 func contentsOf(dir string) (Contents, error) {
 	var c Contents

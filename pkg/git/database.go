@@ -25,6 +25,8 @@ type database interface {
 	// swapRef and setRef run no hook. The ref that is swapped must exist.
 	swapRef(name string, old, next OID) error
 	setRef(name string, commit OID) error
+	// setting returns a value from the config's files, or "".
+	setting(key string) string
 	// following returns what the config says that a branch follows, and the ref that tracks that.
 	following(branch string) (remote, theirs, tracking string, err error)
 

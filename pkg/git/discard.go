@@ -2,6 +2,7 @@ package git
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,8 @@ func (w *Worktree) Discard(paths []string) error {
 	return nil
 }
 
+var globSigns = regexp.MustCompile(`[*?\[\\]`)
+
 // Exclude has git ignore some untracked files, in this clone alone. A pull may then replace them.
 func (r *Repo) Exclude(paths []string) error {
 	const list = "info/exclude"
@@ -42,10 +45,14 @@ func (r *Repo) Exclude(paths []string) error {
 		return err
 	}
 	lines := strings.Split(strings.TrimSuffix(string(data), "\n"), "\n")
+	had := len(lines)
 	for _, name := range paths {
-		if !slices.Contains(lines, "/"+name) {
-			lines = append(lines, "/"+name)
+		if pattern := "/" + globSigns.ReplaceAllString(name, `\$0`); !slices.Contains(lines, pattern) {
+			lines = append(lines, pattern)
 		}
+	}
+	if len(lines) == had {
+		return nil
 	}
 	return files.Write(r.CommonDir, list, []byte(strings.Join(lines, "\n")+"\n"))
 }

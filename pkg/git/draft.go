@@ -41,10 +41,10 @@ func (r *Repo) Draft(sides Sides) (Draft, error) {
 	if r.isScratch {
 		return r.db.forecast(sides.Base, sides.Ours, sides.Theirs)
 	}
-	return r.draftByGit(sides)
+	return r.draftByGit(sides, mergeSettings)
 }
 
-func (r *Repo) draftByGit(sides Sides) (Draft, error) {
+func (r *Repo) draftByGit(sides Sides, settings []string) (Draft, error) {
 	ours, err := r.onBase(sides.Base, sides.Ours, "ours")
 	if err != nil {
 		return Draft{}, err
@@ -54,7 +54,7 @@ func (r *Repo) draftByGit(sides Sides) (Draft, error) {
 		return Draft{}, err
 	}
 	args := []string{"merge-tree", "--write-tree", "--no-messages", "-z", string(ours), string(theirs)}
-	out, err := r.commandIn(sides.In, slices.Concat(mergeSettings, args)...).run()
+	out, err := r.commandIn(sides.In, slices.Concat(settings, args)...).run()
 	fields := records(out)
 	conflicts := exitCode(err) == 1 && len(fields) > 0
 	if err != nil && !conflicts {

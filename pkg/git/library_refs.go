@@ -124,3 +124,13 @@ func (l *library) following(branch string) (remote, theirs, tracking string, err
 	}
 	return remote, theirs, tracking, err
 }
+
+func (l *library) setting(key string) string {
+	config, err := l.lib.Config()
+	if err != nil { // the next git command says what is wrong with it
+		return ""
+	}
+	defer config.Free()
+	value, _ := config.LookupString(key) // what is not set is ""
+	return value
+}

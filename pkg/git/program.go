@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	libgit2 "github.com/libgit2/git2go/v34"
@@ -185,6 +186,15 @@ func (p *program) following(branch string) (remote, theirs, tracking string, err
 	return remote, theirs, tracking, err
 }
 
+// forecast runs none of the project's merge drivers, and merges their files as text.
 func (p *program) forecast(base, ours, theirs OID) (Draft, error) {
-	return p.repo.draftByGit(Sides{Base: base, Ours: ours, Theirs: theirs})
+	settings := slices.Clone(mergeSettings)
+	for key := range p.repo.allSettings() {
+		if strings.HasPrefix(key, "merge.") && strings.HasSuffix(key, ".driver") {
+			settings = append(settings, "-c", key+"=git merge-file --quiet %A %O %B")
+		}
+	}
+	return p.repo.draftByGit(Sides{Base: base, Ours: ours, Theirs: theirs}, settings)
 }
+
+func (p *program) setting(key string) string { return p.repo.Setting(key) }

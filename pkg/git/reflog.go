@@ -1,10 +1,14 @@
 package git
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 )
 
 // Reflog returns the commits that a ref has pointed at, oldest first, as far as git remembers.
@@ -42,7 +46,35 @@ func (m refMove) madeCommit() bool {
 	return !onlyMoved
 }
 
-func (w *Worktree) headMoves() []refMove { return w.repo.movesOf(w.GitDir, "HEAD") }
+func (w *Worktree) headMoves() []refMove {
+	moves := w.repo.movesOf(w.GitDir, "HEAD")
+	if len(moves) == 0 && w.repo.hasReftable && w.Branch != "" {
+		return w.movesOfUnbornHead()
+	}
+	return moves
+}
+
+// movesOfUnbornHead is for a worktree whose branch has been deleted. git shows no
+// reflog of a HEAD that leads nowhere, so this asks about a copy that leads somewhere.
+func (w *Worktree) movesOfUnbornHead() []refMove {
+	gitDir, err := os.MkdirTemp("", "git-kitty-head-")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(gitDir)
+	anywhere, err := w.repo.WriteCommit("", "A stand-in", time.Unix(0, 0))
+	err = errors.Join(err,
+		files.Copy(filepath.Join(w.GitDir, "HEAD"), filepath.Join(gitDir, "HEAD")),
+		files.Copy(filepath.Join(w.GitDir, "reftable"), filepath.Join(gitDir, "reftable")),
+		os.WriteFile(filepath.Join(gitDir, "commondir"), []byte(w.repo.CommonDir), 0o666))
+	if err != nil {
+		return nil
+	}
+	detach := inGitDir(gitDir, "update-ref", "--no-deref", "HEAD", string(anywhere))
+	detach.noHooks = true
+	_, _ = detach.run() // if it fails, there is still no reflog
+	return slices.DeleteFunc(w.repo.movesByGit(gitDir, "HEAD"), func(move refMove) bool { return move.to == anywhere })
+}
 
 // movesOf returns the reflog that a git directory has of a ref, oldest first.
 func (r *Repo) movesOf(gitDir, ref string) []refMove {

@@ -31,6 +31,7 @@ type Repo struct {
 
 	isSHA256, hasReftable bool
 	settings              map[string]string
+	committer             Person
 	heads                 headCache
 }
 

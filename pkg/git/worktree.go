@@ -201,6 +201,9 @@ func (r *Repo) AddWorktree(path, branch string, commit OID) (*Worktree, error) {
 			return nil, err
 		}
 	}
+	if err := r.shareFilterKeys(gitDir); err != nil {
+		return nil, err
+	}
 	w := r.worktree(path, gitDir)
 	w.Fresh = true
 	return w, failpoint.Reach("added worktree")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -13,8 +14,13 @@ import (
 // Edit judges one file, by its full path, before an agent writes it for a work package.
 // With a nil wp the agent is planning the mission. What a commit could never take is let through.
 func Edit(s *store.Store, m *store.Mission, wp *plan.WP, file string) error {
-	checkout, path := locate(s, file)
-	if checkout == nil || s.Repo.Ignores(checkout.Path, path) {
+	file = files.WithoutLinks(filepath.Clean(file))
+	checkout := s.WorktreeAround(file)
+	if checkout == nil {
+		return nil
+	}
+	path := strings.TrimPrefix(file, checkout.Path+"/")
+	if s.Repo.Ignores(checkout.Path, path) {
 		return nil
 	}
 	if wp == nil {
@@ -39,28 +45,4 @@ func checkPlanningEdit(m *store.Mission, checkout *git.Worktree, path string) er
 		return nil
 	}
 	return fault.New(fault.OwnershipViolation, "%s is being planned, and that writes only in %s; leave %s to a work package", m.Slug, m.Dir(), path)
-}
-
-// locate returns the innermost worktree that holds a file, or nil, and the file's path there.
-func locate(s *store.Store, file string) (checkout *git.Worktree, path string) {
-	file = withoutLinks(filepath.Clean(file))
-	for _, w := range s.Worktrees() {
-		inside, isInside := strings.CutPrefix(file, w.Path+string(filepath.Separator))
-		if isInside && (checkout == nil || len(w.Path) > len(checkout.Path)) {
-			checkout, path = w, filepath.ToSlash(inside)
-		}
-	}
-	return checkout, path
-}
-
-// withoutLinks resolves as much of a path as exists.
-func withoutLinks(file string) string {
-	resolved, err := filepath.EvalSymlinks(file)
-	if err == nil {
-		return resolved
-	}
-	if filepath.Dir(file) == file {
-		return file
-	}
-	return filepath.Join(withoutLinks(filepath.Dir(file)), filepath.Base(file))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -62,7 +63,8 @@ func (g *merger) merge(ctx context.Context, it *item, base, theirs git.OID) (*me
 	if commands == nil && !stops {
 		return nil, g.conflictOf(it, merged.Paths())
 	}
-	if err := rules.Lay(ctx, w, merged, it.change.Tip, g.subject(it)); err != nil {
+	message := messages.For(g.m).Merge(g.nameOf(it), g.m.Plan.Target, it.wp)
+	if err := rules.Lay(ctx, w, merged, it.change.Tip, message); err != nil {
 		return nil, err
 	}
 	if len(merged.Conflicts) == 0 { // commands have written the files again

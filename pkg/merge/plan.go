@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -41,7 +41,7 @@ func (g *merger) addPlan() error {
 		if old, _ := repo.Tree(g.head); err != nil || tree == old { // EditTree has read it
 			return step{Result: g.head}, err
 		}
-		commit, err := repo.CommitTree(tree, workspace.WithTrailers("Plan "+text.Line(g.m.Plan.Name), g.m, nil), git.Person{}, g.head)
+		commit, err := repo.CommitTree(tree, workspace.WithTrailers(messages.For(g.m).Chore("plan "+g.m.Plan.Name), g.m, nil), git.Person{}, g.head)
 		return step{Result: commit}, err
 	})
 	return err

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -183,7 +184,7 @@ func tieApprovals(tx *store.Tx, items []*item) {
 }
 
 // commitLog returns a commit on top of another that carries the mission's log. A task gets none.
-func commitLog(tx *store.Tx, onto git.OID, subject string) (git.OID, error) {
+func commitLog(tx *store.Tx, onto git.OID, summary string) (git.OID, error) {
 	if tx.Plan.Task {
 		return onto, nil
 	}
@@ -191,7 +192,7 @@ func commitLog(tx *store.Tx, onto git.OID, subject string) (git.OID, error) {
 	if err != nil {
 		return "", err
 	}
-	return tx.Store().Repo.CommitTree(tree, workspace.WithTrailers(subject, tx.Mission, nil), git.Person{}, onto)
+	return tx.Store().Repo.CommitTree(tree, workspace.WithTrailers(messages.For(tx.Mission).Chore(summary), tx.Mission, nil), git.Person{}, onto)
 }
 
 // move is the transaction. With --push the remote goes first, so that losing a race there changes nothing here.

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
@@ -82,6 +83,7 @@ func (g *merger) reapplyOn(it *item, beneath []*again, head git.OID) (*again, er
 
 // commitAgain makes the work's commit, and below it a merge of what it is built on, if that takes one.
 func (g *merger) commitAgain(work *again, head, without, with git.OID) (_ *again, err error) {
+	writer := messages.For(g.m)
 	repo := g.s.Repo
 	var parents []git.OID
 	for _, other := range work.beneath {
@@ -96,7 +98,7 @@ func (g *merger) commitAgain(work *again, head, without, with git.OID) (_ *again
 	case 1:
 		work.base = parents[0]
 	default:
-		if work.base, err = repo.CommitTree(without, "Merge what "+string(work.wp.Code)+" builds on", git.Person{}, parents...); err != nil {
+		if work.base, err = repo.CommitTree(without, writer.Signed(writer.Merge("its dependencies", string(work.wp.Code), work.wp)), git.Person{}, parents...); err != nil {
 			return nil, err
 		}
 	}
@@ -108,7 +110,7 @@ func (g *merger) commitAgain(work *again, head, without, with git.OID) (_ *again
 	if approved, err := repo.Commit(git.OID(g.m.Of(work.wp).Reviewed().Commit)); err == nil { // a plain clone may lack it
 		author = approved.Author
 	}
-	work.commit, err = repo.CommitTree(with, g.subject(work.item), author, work.base)
+	work.commit, err = repo.CommitTree(with, writer.Signed(writer.Work(work.wp)), author, work.base)
 	return work, err
 }
 

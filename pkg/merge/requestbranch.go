@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -130,7 +131,8 @@ func (g *merger) withAdditions(r *Result, there git.Upstream) (git.OID, error) {
 		return "", err
 	}
 	g.s.Note(fault.Warn(fault.FollowUp, "others have pushed to %s, so this build is merged with their commits", there.Name))
-	return repo.CommitTree(tree, "Merge the new build of "+r.Branch, git.Person{}, there.Tip, r.Commit)
+	writer := messages.For(g.m)
+	return repo.CommitTree(tree, writer.Signed(writer.Merge("the new build", r.Branch, nil)), git.Person{}, there.Tip, r.Commit)
 }
 
 // lastBuildIn returns the code of the latest build that the remote's branch has, or "".

@@ -2,7 +2,6 @@ package merge
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -222,6 +222,6 @@ func undo(m *store.Mission, wp *plan.WP, at git.OID) (*workspace.Change, error) 
 
 // commitRevert does not say "This reverts commit", since the one that landed may hold other work too.
 func (g *merger) commitRevert(it *item, tree git.OID) (git.OID, error) {
-	message := fmt.Sprintf("Revert %s\n\n%s\n\nIt had landed in %s.", g.subject(it), text.Safe(g.Note), it.reverts.Commit)
+	message := messages.For(g.m).Revert(it.wp, text.Safe(g.Note)+"\n\nIt had landed in "+it.reverts.Commit+".")
 	return g.s.Repo.CommitTree(tree, workspace.WithTrailers(message, g.m, it.wp), git.Person{}, g.head)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
@@ -20,6 +19,8 @@ type site struct {
 	// verdicts has each tree that has been tested.
 	verdicts map[git.OID]verdict
 	setUp    setUp
+	// setUpFor is the commit that it was last set up on.
+	setUpFor git.OID
 	// onTest, if set, is told what is about to be tested.
 	onTest func([]*item) error
 }
@@ -38,7 +39,7 @@ var (
 func (k siteKind) testsMany() bool { return k == queueSite || k == submitSite }
 
 func (k siteKind) path(s *store.Store) string {
-	return filepath.Join(s.Root, project.WorktreesDir, k.folder)
+	return filepath.Join(s.WorktreesFolder(), k.folder)
 }
 
 func newSite(j *journal) *site { return &site{j: j, verdicts: map[git.OID]verdict{}} }

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -20,7 +21,7 @@ func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
 	case reverting:
 		return g.commitRevert(it, tree)
 	case previewing:
-		return g.s.Repo.CommitTree(tree, "Preview "+g.subject(it), git.Person{}, g.head)
+		return g.s.Repo.CommitTree(tree, messages.For(g.m).Work(it.wp), git.Person{}, g.head)
 	}
 	if it.wp.IsPlanning() {
 		own, err := workspace.PlanningCommits(g.s, g.m, it.wp)
@@ -37,18 +38,23 @@ func (g *merger) commit(it *item, tree git.OID) (git.OID, error) {
 	case g.Strategy == Squash:
 		return g.squash(it, h.own, tree)
 	case g.Strategy == Merge && h.flaw == "":
-		return g.s.Repo.CommitTree(tree, g.message(it, "Merge "+g.subject(it)), git.Person{}, g.head, it.change.Tip)
+		return g.s.Repo.CommitTree(tree, g.message(it, messages.For(g.m).Merge(g.nameOf(it), g.m.Plan.Target, it.wp)), git.Person{}, g.head, it.change.Tip)
 	case g.Strategy == Merge && !g.PR:
 		g.s.Note(fault.Warn(fault.HistoryReplayed, "%s %s, so its own are replayed instead of merged", it.wp.Code, h.flaw))
 	}
 	return g.replay(it, h, tree)
 }
 
-func (g *merger) subject(it *item) string {
-	if g.m.Plan.Task {
-		return text.Line(it.wp.Title)
+// nameOf returns what a merge commit calls some work.
+func (g *merger) nameOf(it *item) string {
+	title := "'" + text.Line(it.wp.Title) + "'"
+	switch {
+	case it.wp.Title == "":
+		return string(it.wp.Code)
+	case g.m.Plan.Task:
+		return title
 	}
-	return strings.TrimSuffix(string(it.wp.Code)+": "+text.Line(it.wp.Title), ": ")
+	return string(it.wp.Code) + " " + title
 }
 
 func (g *merger) message(it *item, body string, others ...string) string {
@@ -71,29 +77,21 @@ func (g *merger) message(it *item, body string, others ...string) string {
 	return workspace.WithTrailers(body, g.m, it.wp, others...)
 }
 
-// squash makes one commit, by the first author, with the others as co-authors.
+// squash makes one commit, by the first author, with the others as co-authors. It keeps all that their messages say.
 func (g *merger) squash(it *item, own []*git.Commit, tree git.OID) (git.OID, error) {
-	body := g.subject(it) + "\n"
+	message, trailers := messages.For(g.m).Squash(it.wp, own)
 	var author git.Person
-	var others []string
 	for i, c := range own {
-		if body += "\n* " + c.Subject(); i == 0 {
+		if i == 0 {
 			author = c.Author
 		}
-		credits := []string{c.Author.String()}
-		for line := range strings.Lines(c.Message) {
-			if key, value, _ := strings.Cut(line, ": "); strings.EqualFold(key, "Co-authored-by") {
-				credits = append(credits, strings.TrimSpace(value))
-			}
-		}
-		for _, person := range credits {
-			if line := "Co-authored-by: " + person; person != author.String() && !slices.Contains(others, line) {
-				others = append(others, line)
-			}
-		}
+		trailers = append(trailers, coAuthor+c.Author.String())
 	}
-	return g.s.Repo.CommitTree(tree, g.message(it, body, others...), author, g.head)
+	trailers = slices.DeleteFunc(trailers, func(line string) bool { return strings.EqualFold(line, coAuthor+author.String()) })
+	return g.s.Repo.CommitTree(tree, g.message(it, message, trailers...), author, g.head)
 }
+
+const coAuthor = "Co-authored-by: "
 
 // replay makes one commit for each of the work's own.
 func (g *merger) replay(it *item, h *laneHistory, final git.OID) (git.OID, error) {

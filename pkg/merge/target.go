@@ -2,12 +2,12 @@ package merge
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -127,7 +127,8 @@ func (t *target) mergeUpstream(u git.Upstream, fork git.OID) (git.OID, error) {
 		return "", fault.New(fault.TargetNotSynchronized, "%s has diverged from %s, and they conflict in %s; nothing has landed. Pull, resolve that, and merge again", name, u.Name, text.List(merged.Paths())).
 			With(fault.Details{Paths: merged.Paths()}).Try(t.pullAndPush(u))
 	}
-	return t.s.Repo.CommitTree(merged.Tree, fmt.Sprintf("Merge %s into %s", u.Name, name), git.Person{}, t.local, u.Tip)
+	writer := messages.For(t.m)
+	return t.s.Repo.CommitTree(merged.Tree, writer.Signed(writer.Merge(u.Name, name, nil)), git.Person{}, t.local, u.Tip)
 }
 
 // pushFirst offers a landing to the remote. If another clone has got there first, it fetches, and fails with errMoved.

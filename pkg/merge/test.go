@@ -5,15 +5,16 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/commands"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
-	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
@@ -56,7 +57,7 @@ func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdi
 			return verdict{}, err
 		}
 	}
-	v, err := g.runTests(ctx, commit, line)
+	v, err := g.runTests(ctx, commit, line, items)
 	if err != nil {
 		return v, err
 	}
@@ -72,9 +73,9 @@ func (g *merger) Test(ctx context.Context, commit git.OID, items []*item) (verdi
 }
 
 // runTests tries a commit until it passes or has had its retries.
-func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (verdict, error) {
+func (g *merger) runTests(ctx context.Context, commit git.OID, line string, items []*item) (verdict, error) {
 	for retries := settings.Count(0); ; retries++ {
-		v, err := g.runOnce(ctx, commit, line)
+		v, err := g.runOnce(ctx, commit, line, items)
 		v.Flaky = v.passed() && retries > 0
 		if err != nil || v.passed() || retries == g.policy.Extra.Merge.TestRetries {
 			return v, err
@@ -83,7 +84,7 @@ func (g *merger) runTests(ctx context.Context, commit git.OID, line string) (ver
 }
 
 // runOnce begins with a checkout, since a run that failed may have changed the files.
-func (g *merger) runOnce(ctx context.Context, commit git.OID, line string) (verdict, error) {
+func (g *merger) runOnce(ctx context.Context, commit git.OID, line string, items []*item) (verdict, error) {
 	err := g.prepare(ctx, commit)
 	// In a batch, the work that breaks the set-up has to be found like any other.
 	if fault.Is(err, fault.SetupFailed) && g.j.kind.testsMany() {
@@ -97,7 +98,17 @@ func (g *merger) runOnce(ctx context.Context, commit git.OID, line string) (verd
 		return verdict{}, err
 	}
 	g.s.Progress("running " + line)
-	command := shell.Command{Line: line, Dir: g.j.worktree.Path, Env: git.Environ(), Limit: g.policy.Merge.TestMinutes.Duration(), OutputFile: g.testOutput()}
+	var codes []string
+	for _, it := range items {
+		if it.by == nil || it.by.m.ID == g.m.ID {
+			codes = append(codes, string(it.wp.Code))
+		}
+	}
+	command, err := commands.In(g.s.Project, g.j.worktree, commands.Subject{Mission: g.m.Slug, WP: strings.Join(codes, " ")}, line)
+	if err != nil {
+		return verdict{}, err
+	}
+	command.Limit, command.OutputFile = g.policy.Merge.TestMinutes.Duration(), g.testOutput()
 	if g.j.kind.testsMany() {
 		command.OutputFile = g.s.OutputFile(g.m.ID, "merge-tests-running")
 	}
@@ -144,12 +155,15 @@ func (g *merger) prepare(ctx context.Context, commit git.OID) error {
 		return err
 	}
 	w := g.j.worktree
-	if g.setUp == warm || g.policy.Workspace.SetupCommand == "" {
-		return nil
+	if g.setUp != warm {
+		g.setUpFor = commit
 	}
-	if err := workspace.Setup(ctx, g.s, g.m, w, string(commit)); err != nil {
+	if err := workspace.Setup(ctx, g.s, g.m, w, string(g.setUpFor)); err != nil {
 		g.setUp = suspect
 		return err
+	}
+	if g.setUp == warm || g.policy.Workspace.SetupCommand == "" {
+		return nil
 	}
 	dirty, err := w.Dirty()
 	if err != nil {

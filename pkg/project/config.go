@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/wording"
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
@@ -114,10 +115,22 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 		}
 		c.Ownership.Shared[i] = ownership.Clean(pattern)
 	}
+	if err := checkTemplates(file, yamldoc.Get(root, "commit"), c.Extra.Commit); err != nil {
+		return c, nil, err
+	}
 	return c, misspelled(file, root, reflect.TypeOf(c), reflect.TypeOf(c.Extra)), cmp.Or(
 		choose(&c.Ownership.Enforce, "ownership", "enforce", EnforceBlock, EnforceWarn, EnforceOff),
 		choose(&c.Extra.Merge.Via, "merge", "via", settings.ViaLocal, settings.ViaRequest),
 		choose(&c.Merge.Strategy, "merge", "strategy", "merge", "squash", "rebase"))
+}
+
+func checkTemplates(file string, section *yaml.Node, commit settings.Commit) error {
+	for key, template := range map[string]wording.Template{"template": commit.Template, "merge_template": commit.MergeTemplate} {
+		if err := template.Check(); err != nil {
+			return fault.InFile(fault.FileInvalid, file, cmp.Or(yamldoc.Get(section, key), section).Line, "commit.%s %v", key, err)
+		}
+	}
+	return nil
 }
 
 // misspelled warns of keys that are nearly ours, since a slip would silently turn a rule off.

@@ -49,6 +49,7 @@ func (p *Project) Gate() error {
 		if refs, err := p.Repo.Refs(MissionRefs); err != nil || len(refs) > 0 {
 			return err
 		}
+		newest = noProject
 	}
 	return CheckSchema(newest)
 }

@@ -3,22 +3,19 @@ package project
 import (
 	"bytes"
 	"cmp"
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/hooks"
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 )
 
-// The repository's config includes worktreesConfig in linked worktrees. That
-// includes hooksConfig in each of ours, which points core.hooksPath at
-// laneHooksDir. The paths are relative to git's common directory.
+// The repository's config includes worktreesConfig in linked worktrees. That includes hooksConfig
+// in each of ours, which has their wiring. The paths are relative to git's common directory.
 const (
 	includeSection  = "includeIf.gitdir:**/worktrees/*"
 	worktreesConfig = places.WorktreesConfig
@@ -101,7 +98,15 @@ func (p *Project) UninstallHooks() (*HooksResult, error) {
 				return err
 			}
 		}
-		return cmp.Or(files.Remove(common, worktreesConfig), files.Remove(common, hooksConfig), os.RemoveAll(filepath.Join(common, laneHooksDir)))
+		if err := errors.Join(p.rehomeStrays(), p.removeGuardsBesides(nil)); err != nil {
+			return err
+		}
+		for _, name := range []string{worktreesConfig, hooksConfig, laneHooksDir, places.GuardHooks} {
+			if err := os.RemoveAll(filepath.Join(common, name)); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -114,42 +119,15 @@ func (p *Project) changeHooks(installed bool, change func(common string) error) 
 	return &HooksResult{Installed: installed, LaneHooks: filepath.Join(p.Repo.CommonDir, laneHooksDir)}, change(p.Repo.CommonDir)
 }
 
-// RefreshLaneHooks brings the hooks of our worktrees up to date, unless the
-// user has uninstalled them. The caller holds WorktreesLock.
-func (p *Project) RefreshLaneHooks() error {
-	if p.hooksDeclined() {
-		return nil
-	}
-	common := p.Repo.CommonDir
-	for name, data := range p.laneHookFiles() {
-		mode := os.FileMode(0o666)
-		if strings.HasPrefix(name, laneHooksDir+"/") {
-			mode = 0o777
-		}
-		if err := files.WriteMode(common, name, data, mode); err != nil {
-			return err
-		}
-	}
-	if p.included() {
-		return nil
-	}
-	return p.Repo.Configure(includeSection, "path", worktreesConfig)
-}
-
 // HooksIntact reports whether the hooks are as InstallHooks or UninstallHooks would leave them.
 func (p *Project) HooksIntact() bool {
 	if p.hooksDeclined() {
 		return true
 	}
 	common := p.Repo.CommonDir
-	for name, want := range p.laneHookFiles() {
-		// Lines that are left over, such as those for a worktree that is gone, do no harm.
-		have, _ := os.ReadFile(filepath.Join(common, name))
-		for line := range bytes.Lines(want) {
-			if !bytes.Contains(have, line) {
-				return false
-			}
-		}
+	// What an earlier version has installed guards as well, and the next lane brings it up to date.
+	if !p.isWired(p.wiring()) && !p.isWired(byHooksPath) {
+		return false
 	}
 	if !p.HasProjectFiles() { // a task leaves the user's own hooks alone
 		return p.included()
@@ -162,38 +140,6 @@ func (p *Project) HooksIntact() bool {
 		}
 	}
 	return p.included()
-}
-
-var globSpecial = regexp.MustCompile(`[*?\[\\]`)
-
-func (p *Project) laneHookFiles() map[string][]byte {
-	common := p.Repo.CommonDir
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	includes := []byte("# The worktrees that get git kitty's hooks.\n")
-	for _, w := range p.Worktrees() {
-		if !w.Main && files.Exists(filepath.Join(w.GitDir, BindingFile)) {
-			name := globSpecial.ReplaceAllString(filepath.Base(w.GitDir), `\$0`)
-			includes = fmt.Appendf(includes, "[includeIf \"gitdir:**/worktrees/%s\"]\n\tpath = %s\n", quote(name), filepath.Base(hooksConfig))
-		}
-	}
-	content := map[string][]byte{
-		worktreesConfig: includes,
-		hooksConfig:     fmt.Appendf(nil, "[core]\n\thooksPath = \"%s\"\n", quote(filepath.Join(common, laneHooksDir))),
-		git.MainRecord:  []byte(p.Root + "\n"),
-	}
-	for _, name := range laneHooks {
-		content[laneHooksDir+"/"+name] = hooks.Lane
-	}
-	theirs := cmp.Or(p.Repo.SharedSetting("core.hooksPath"), filepath.Join(common, "hooks"))
-	if !filepath.IsAbs(theirs) {
-		theirs = filepath.Join(p.Root, theirs)
-	}
-	for _, name := range busyHooks {
-		if files.Exists(filepath.Join(theirs, name)) {
-			content[laneHooksDir+"/"+name] = hooks.Lane
-		}
-	}
-	return content
 }
 
 func (p *Project) hooksDeclined() bool {

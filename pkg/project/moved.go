@@ -12,14 +12,23 @@ import (
 // repository was moved or copied, while git's links still name the old places.
 // Otherwise it returns "".
 func (p *Project) CameAlong(w *git.Worktree) string {
-	if w.Main || filepath.Base(filepath.Dir(w.Path)) != WorktreesDir || w.Exists() {
+	if w.Main || w.Exists() {
 		return ""
 	}
-	here := filepath.Join(p.Root, WorktreesDir, filepath.Base(w.Path))
-	if !w.StrandedAt(here) {
-		return ""
+	folder, name := filepath.Base(filepath.Dir(w.Path)), filepath.Base(w.Path)
+	var candidates []string
+	switch {
+	case folder == WorktreesDir:
+		candidates = []string{filepath.Join(p.Top, WorktreesDir, name)}
+	case IsOurs(w): // it is under kitty.worktrees, and has either stayed or come along
+		candidates = []string{w.Path, filepath.Join(filepath.Dir(p.WorktreesFolder()), folder, name)}
 	}
-	return here
+	for _, here := range candidates {
+		if w.StrandedAt(here) {
+			return here
+		}
+	}
+	return ""
 }
 
 // Relink connects the worktrees that came along with this repository, and

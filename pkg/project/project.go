@@ -39,10 +39,10 @@ const MissionRefs = places.MissionRefs
 // collects that command's warnings, so a server opens a new one for each request.
 type Project struct {
 	Repo *git.Repo
-	// Root is the main checkout. In a bare repository it is the first of the
-	// user's worktrees that holds the project.
-	Root string
-	Now  func() time.Time
+	// Top is the main checkout. In a bare repository it is the first of the
+	// user's worktrees that holds the project. Root is the project's folder there.
+	Top, Root string
+	Now       func() time.Time
 	// Progress is told of each step of long work.
 	Progress func(step string)
 	// Notes collects the warnings of the operations that run on the project.
@@ -50,6 +50,8 @@ type Project struct {
 
 	worktrees worktreeList
 	policies  map[string]parsedPolicy
+	// worktreesFolder is empty until it is first asked for.
+	worktreesFolder string
 }
 
 // Locate opens the repository that dir is in, whatever it holds.
@@ -70,6 +72,7 @@ func Locate(dir string) (*Project, error) {
 		}
 	}
 	p.Root = cmp.Or(p.Root, repo.Workdir)
+	p.Top = p.Root
 	return p, nil
 }
 
@@ -96,7 +99,7 @@ func (p *Project) on(repo *git.Repo, err error) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Repo: repo, Root: p.Root, Now: p.Now, Progress: p.Progress, policies: map[string]parsedPolicy{}}, nil
+	return &Project{Repo: repo, Top: p.Top, Root: p.Root, Now: p.Now, Progress: p.Progress, policies: map[string]parsedPolicy{}}, nil
 }
 
 // Close frees the repository.
@@ -133,6 +136,20 @@ func (p *Project) FindWorktree(fits func(*git.Worktree) bool) *git.Worktree {
 	}
 	return nil
 }
+
+// WorktreeAround returns the innermost worktree that a path is in, or nil.
+func (p *Project) WorktreeAround(path string) (found *git.Worktree) {
+	for _, w := range p.Worktrees() {
+		isInside := strings.HasPrefix(path+"/", w.Path+"/")
+		if isInside && (found == nil || len(w.Path) > len(found.Path)) {
+			found = w
+		}
+	}
+	return found
+}
+
+// In returns the project's folder in a worktree.
+func (p *Project) In(w *git.Worktree) string { return w.Path }
 
 // Roots returns the user's own checkouts, the main one first, and then the current one.
 func (p *Project) Roots() []string {

@@ -16,12 +16,8 @@ import (
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7,}|>{7,}) `)
 
 // concludeMerge commits a merge that the implementer has resolved and left unfinished. If a conflict is left, that ends the job.
-func (w *worker) concludeMerge(m *store.Mission, wp *plan.WP, turnBegan time.Time) error {
-	ws, err := workspace.Resolve(w.s, m, wp)
-	if err != nil {
-		return err
-	}
-	if wp.IsPlanning() || ws.Worktree == nil || len(ws.Worktree.MergeHeads()) == 0 {
+func (w *worker) concludeMerge(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, turnBegan time.Time) error {
+	if len(ws.Worktree.MergeHeads()) == 0 {
 		return nil
 	}
 	release, err := workspace.LockLane(w.s, m, wp)

@@ -1,9 +1,11 @@
 package runner
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
@@ -11,12 +13,15 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
+	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 func (w *worker) implement() error {
@@ -128,7 +133,28 @@ func (w *worker) callImplementer(a assignment) error {
 	if w.isOver() {
 		return nil
 	}
-	return w.concludeMerge(m, wp, began)
+	ws, err := workspace.Resolve(w.s, m, wp)
+	if err != nil || wp.IsPlanning() || ws.Worktree == nil {
+		return err
+	}
+	if err := ws.Usable(); err != nil {
+		return err
+	}
+	if err := w.refuseRepositories(ws); err != nil || w.isOver() {
+		return err
+	}
+	return w.concludeMerge(m, wp, ws, began)
+}
+
+// refuseRepositories ends the job if the agent has left a clone in the workspace, which git would commit as a submodule that nobody can get.
+func (w *worker) refuseRepositories(ws *workspace.Workspace) error {
+	_, untracked, err := ws.Worktree.Unstaged()
+	repositories := slices.DeleteFunc(untracked, func(name string) bool { return !strings.HasSuffix(name, "/") })
+	repositories = slices.DeleteFunc(repositories, func(name string) bool { return slices.Contains(ws.Worktree.Excused(), path.Clean(name)) })
+	if len(repositories) > 0 {
+		w.end(refused, text.List(repositories)+" is a git repository of its own; remove it or its .git, or add it with git submodule add")
+	}
+	return err
 }
 
 // handIn takes the implementer at its word that the work is finished. A refusal gets another round.
@@ -143,6 +169,14 @@ func (w *worker) handIn() error {
 		w.Outcome = handedIn
 	case w.ctx.Err() != nil:
 		return err
+	case errors.Is(err, git.ErrMessageRefused) && w.last.isOurFault:
+		return fmt.Errorf("%w\nSet commit.template in %s to a wording that it takes", err, project.ConfigFile)
+	case errors.Is(err, git.ErrMessageRefused):
+		w.isOurFault = true
+		w.end(refused, err.Error()+"\n\nThat message was not yours, and the work is not at fault. Commit it yourself, with one that the hook takes.")
+	case fault.Is(err, fault.NoWork) && hasMergedItself(m, wp):
+		return fault.New(fault.NoWork, "the implementer has put its commits in %s by itself, with no review and no tests", m.Plan.Target).
+			Try(text.Command("git", "log", "--stat", m.Of(wp).Start.Commit+".."+m.Plan.Target))
 	case fault.Is(err, fault.NoWork) && w.lastWords() != "":
 		return w.changedNothing()
 	default:
@@ -153,7 +187,11 @@ func (w *worker) handIn() error {
 
 // commitAndMove commits what was left, marks the subtasks, and hands the work in.
 func (w *worker) commitAndMove(m *store.Mission, wp *plan.WP) error {
-	committed, err := workflow.Commit(w.s, workflow.CommitRequest{Subject: w.subject(), Message: cmp.Or(text.Line(wp.Title), string(wp.Code))})
+	request := workflow.CommitRequest{Subject: w.subject(), Message: messages.For(m).Work(wp)}
+	committed, err := workflow.Commit(w.s, request)
+	if errors.Is(err, git.ErrReformatted) {
+		committed, err = workflow.Commit(w.s, request)
+	}
 	if err != nil {
 		return err
 	}
@@ -169,6 +207,17 @@ func (w *worker) commitAndMove(m *store.Mission, wp *plan.WP) error {
 	}
 	_, err = workflow.Move(w.ctx, w.s, workflow.MoveRequest{Subject: w.subject(), To: string(status.ForReview), Note: w.Detail})
 	return err
+}
+
+// hasMergedItself reports whether the target has a commit that was made in the work's worktree since it began.
+func hasMergedItself(m *store.Mission, wp *plan.WP) bool {
+	ws, err := workspace.Resolve(m.Store(), m, wp)
+	start := m.Of(wp).Start
+	if err != nil || wp.IsPlanning() || ws.Worktree == nil || start == nil || string(ws.Tip) == start.Commit {
+		return false
+	}
+	isInTarget, _ := m.HasLanded(ws.Tip) // what cannot be told is taken for no change
+	return isInTarget && slices.Contains(ws.Worktree.MadeHere(), ws.Tip)
 }
 
 const saidOnly = "The implementer changed nothing, and said: "

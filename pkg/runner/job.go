@@ -50,6 +50,7 @@ func (w *worker) do() {
 	default:
 		w.kind = rounds.Hopeless
 		w.end(failed, err.Error())
+		w.hint = fault.From(err).Hint
 	}
 }
 

@@ -38,8 +38,13 @@ func (w *worker) plan() error {
 	if err != nil {
 		return err
 	}
+	checkout := w.s.WorktreeAround(m.Root())
+	before := stateOf(checkout)
 	if err := w.call(assignment{dir: m.Root(), promptFile: promptFile}); err != nil {
 		return err
+	}
+	if strays := before.changedIn(m, checkout); len(strays) > 0 {
+		w.s.Note(fault.Warn(fault.OwnershipViolation, "while %s was being planned, %s changed in your checkout; if that was the agent, nobody has reviewed it", m.Slug, text.List(strays)))
 	}
 	if m, err = w.s.Read(w.mission); err != nil {
 		return err

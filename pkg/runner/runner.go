@@ -65,6 +65,10 @@ type Job struct {
 	Usage   usage.Usage `json:"usage"`
 
 	warnings []fault.Warning
+	// isOurFault is set if it was refused for something that the agent did not do.
+	isOurFault bool
+	// hint leads on from a failure.
+	hint string
 }
 
 // The roles. Observe alone is told of the last.

@@ -135,7 +135,7 @@ func (r *runner) settle(ms *mission, wp *plan.WP, w *worker) {
 		r.backoffOf(w.agent).Succeed()
 		state.last = w.Job
 	}
-	isExcused := w.Outcome == apiError || w.Outcome == parked || w.Outcome == stopped
+	isExcused := w.Outcome == apiError || w.Outcome == parked || w.Outcome == stopped || w.isOurFault
 	switch {
 	case w.Outcome == planned: // each step has rounds of its own
 		state.tally = rounds.Tally{}

@@ -11,13 +11,12 @@ import (
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/commands"
 	"github.com/git-kitty/git-kitty/pkg/internal/edithook"
 	"github.com/git-kitty/git-kitty/pkg/internal/oversight"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/rounds"
 	"github.com/git-kitty/git-kitty/pkg/internal/runs"
-	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 )
 
 // assignment is where an agent is to work, and on what.
@@ -69,6 +68,11 @@ func (w *worker) resumable(dir string) runs.Turn {
 }
 
 func (w *worker) takeTurn(a assignment, prompt []byte, hookup edithook.Hookup, earlier runs.Turn) error {
+	subject := commands.Subject{Mission: w.mission.Slug, WP: string(w.WP)}
+	command, err := commands.At(w.s.Project, a.dir, subject, w.agent.Line(hookup.Words, earlier.Conversation != ""))
+	if err != nil {
+		return err
+	}
 	registry, run := w.run.registry, runs.Run{ID: w.run.entry.ID}
 	number := w.run.turns.Add(1)
 	turn := runs.Turn{
@@ -91,15 +95,11 @@ func (w *worker) takeTurn(a assignment, prompt []byte, hookup edithook.Hookup, e
 		return err
 	}
 	w.OutputFile = registry.OutputFile(turn)
-	command := shell.Command{
-		Line:       w.agent.Line(hookup.Words, turn.Conversation != ""),
-		Dir:        a.dir,
-		Env:        slices.Concat(git.Environ(), w.environment(a, turn.Conversation), hookup.Env),
-		Stdin:      bytes.NewReader(prompt),
-		Limit:      w.run.Limit,
-		OutputFile: w.OutputFile,
-		Mark:       fmt.Sprintf("%s%09d", run.Mark(), number), // no mark may be the start of another
-	}
+	command.Env = slices.Concat(command.Env, w.environment(a, turn.Conversation), hookup.Env)
+	command.Stdin = bytes.NewReader(prompt)
+	command.Limit = w.run.Limit
+	command.OutputFile = w.OutputFile
+	command.Mark = fmt.Sprintf("%s%09d", run.Mark(), number) // no mark may be the start of another
 	var failure error
 	w.output, failure = command.Run(w.ctx)
 
@@ -118,9 +118,6 @@ func (w *worker) takeTurn(a assignment, prompt []byte, hookup edithook.Hookup, e
 
 func (w *worker) environment(a assignment, conversation string) []string {
 	return []string{
-		"PWD=" + a.dir,
-		"KITTY_MISSION=" + w.mission.Slug,
-		"KITTY_WP=" + string(w.WP),
 		"KITTY_CONTEXT=" + a.token,
 		"KITTY_PROMPT_FILE=" + a.promptFile,
 		"KITTY_CONVERSATION=" + conversation,

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
@@ -127,11 +128,14 @@ func (r *runner) causeOf(ms *mission, wp *plan.WP) cause {
 	case w.isStopped || ms.isStopped:
 		return cause{reason: wasStopped, detail: "it is " + string(st.State)}
 	case w.givenUp != "":
-		return cause{reason: agenda.GivenUp, detail: w.givenUp, command: byHand()}
+		return cause{reason: agenda.GivenUp, detail: w.givenUp, command: cmp.Or(w.last.hint, byHand())}
 	case r.implementer.IsShutOut(st):
 		return cause{reason: heldByOther, detail: "it is with " + string(st.Agent)}
 	case ms.now.InReviewWithAnother(wp) && st.Actor != r.reviewer.Name:
 		return cause{reason: heldByOther, detail: "it is in review with " + string(st.Actor)}
+	case ms.now.Facts.Disputed[wp.ID]:
+		detail := "it has come back unchanged since " + string(st.Rejection.By) + " sent it back, so that is for a person to settle. " + st.HandIn.Note
+		return cause{reason: agenda.AwaitsReview, detail: strings.TrimSpace(detail), command: spell.On(m, wp, "review")}
 	case st.State != status.Planned && !actor.HasLiveClaim(st) && !ms.now.MayApprove(wp, r.reviewer.Actor):
 		detail := "the reviewer wrote some of it, and review.independent asks for somebody else to approve it"
 		return cause{reason: agenda.AwaitsReview, detail: detail, command: spell.On(m, wp, "review")}
@@ -144,7 +148,7 @@ func (r *runner) causeOf(ms *mission, wp *plan.WP) cause {
 func (r *runner) causeOfApproved(ms *mission, wp *plan.WP) cause {
 	isSent := ms.now.Facts.Requests.Work[wp.ID] == agenda.Sent
 	switch {
-	case !r.Land:
+	case !r.Land, ms.landing.failure != nil: // that is listed once, for the mission
 		return cause{}
 	case isSent:
 		return cause{reason: onRequest, detail: "it is on " + workflow.PullRequestOf(ms.m, wp).Name()}

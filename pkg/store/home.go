@@ -5,7 +5,6 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
-	"github.com/git-kitty/git-kitty/pkg/project"
 )
 
 // ViaRequests reports whether the target takes only pull requests. Tip is then the remote's, as last
@@ -29,7 +28,7 @@ func (s *Store) DocumentsPath(slug string) string {
 	if w := s.Checkout(places.DocumentsBranch(slug)); w != nil {
 		return w.Path
 	}
-	return filepath.Join(s.Root, project.WorktreesDir, slug+places.DocumentsSuffix)
+	return filepath.Join(s.WorktreesFolder(), slug+places.DocumentsSuffix)
 }
 
 // RulesRoot returns the checkout that has the charter and the templates for this mission.

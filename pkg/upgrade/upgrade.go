@@ -18,6 +18,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/changeset"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -177,7 +178,8 @@ func (u *upgrader) commit(paths []string) error {
 	}
 	if differing != nil {
 		u.p.Progress("committing")
-		u.result.Commit, err = u.checkout.CommitPaths("Upgrade to git kitty", differing)
+		writer := messages.InProject(u.p, "")
+		u.result.Commit, err = u.checkout.CommitPaths(writer.Signed(writer.Chore("upgrade to git kitty")), differing)
 	}
 	return err
 }

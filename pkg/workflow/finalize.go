@@ -3,9 +3,12 @@ package workflow
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"errors"
 	"maps"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -13,6 +16,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -24,7 +28,8 @@ import (
 // FinalizeRequest asks for a mission's files to become its plan.
 type FinalizeRequest struct {
 	Subject
-	ValidateOnly bool `json:"validate_only,omitempty" jsonschema:"check the plan, and write nothing"`
+	ValidateOnly bool   `json:"validate_only,omitempty" jsonschema:"check the plan, and write nothing"`
+	Message      string `json:"message,omitempty" jsonschema:"for the commit, in place of ours"`
 }
 
 // Finalized is a plan that passed.
@@ -62,6 +67,28 @@ type compilation struct {
 // mission's folder on the target branch, and pins the plan. If it fails, it has
 // written nothing.
 func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
+	first, err := finalize(s, req)
+	if err != nil || first.Commit == "" {
+		return first, err
+	}
+	// A hook may have reformatted the files as they were committed, and the pinned plan must be those.
+	m, err := s.Read(store.Name{Slug: first.Slug, ID: first.ID})
+	if err != nil {
+		return nil, err
+	}
+	reformatted, err := m.Drift()
+	if err != nil || len(reformatted) == 0 {
+		return first, err
+	}
+	second, err := finalize(s, req)
+	if err != nil {
+		return nil, err
+	}
+	second.Changes = first.Changes
+	return second, nil
+}
+
+func finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 	m, _, err := req.FindQuietly(s)
 	if err != nil {
 		return nil, err
@@ -98,7 +125,7 @@ func Finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 					return err
 				}
 			}
-			r.Commit, err = c.store(s, tx)
+			r.Commit, err = c.store(s, tx, req.Message)
 			return err
 		})
 		if err != nil {
@@ -164,7 +191,7 @@ func compile(s *store.Store, m *store.Mission) (*compilation, error) {
 
 // store writes the plan's files, commits them, and adds the events that pin it.
 // The commit carries those events too, so a kill after it loses nothing.
-func (c *compilation) store(s *store.Store, tx *store.Tx) (git.OID, error) {
+func (c *compilation) store(s *store.Store, tx *store.Tx, message string) (git.OID, error) {
 	checkout, err := planCheckout(s, tx.Mission, c.Target)
 	if err != nil {
 		return "", err
@@ -190,7 +217,7 @@ func (c *compilation) store(s *store.Store, tx *store.Tx) (git.OID, error) {
 		}
 		change.files[path.Join(plan.Dir(tx.Slug), name)] = data
 	}
-	return change.commitPlan()
+	return change.commitPlan(message)
 }
 
 // planCheckout returns the worktree that has the mission's home checked out, with its folder in it.
@@ -228,15 +255,22 @@ func (c *compilation) completeFiles(s *store.Store, missionID string) (next map[
 	}
 	var old plan.LanesDocument
 	_ = plan.DecodeJSON(plan.LanesFile, next[plan.LanesFile], &old) // whatever it was, it is replaced
-	if doc := c.LanesDocument(missionID, old.ComputedAt); !bytes.Equal(files.JSON(doc), text.Normalize(next[plan.LanesFile])) {
+	if doc := c.LanesDocument(missionID, old.ComputedAt); !isSameJSON(files.JSON(doc), next[plan.LanesFile]) {
 		doc.ComputedAt = status.Stamp(s.Now())
 		next[plan.LanesFile] = files.JSON(doc)
 	}
 	return next, nil
 }
 
-// commitPlan commits the mission's folder, and the project's own files if nobody has.
-func (f *folderChange) commitPlan() (git.OID, error) {
+// isSameJSON overlooks the layout, which is a formatter's to choose.
+func isSameJSON(a, b []byte) bool {
+	var compactA, compactB bytes.Buffer
+	err := errors.Join(json.Compact(&compactA, a), json.Compact(&compactB, text.Normalize(b)))
+	return err == nil && bytes.Equal(compactA.Bytes(), compactB.Bytes())
+}
+
+// commitPlan commits the mission's folder, and the project's own files if nobody has. message may be empty.
+func (f *folderChange) commitPlan(message string) (git.OID, error) {
 	scaffold, _, err := project.Scaffold(f.checkout.Path, ident.UUID(f.tx.ID))
 	if err != nil {
 		return "", err
@@ -257,9 +291,15 @@ func (f *folderChange) commitPlan() (git.OID, error) {
 		}
 		f.files[name] = scaffold[name]
 	}
-	verb := "Plan "
+	verb := "plan "
 	if e, _ := f.s.Repo.Entry(head, path.Join(plan.Dir(f.tx.Slug), plan.LanesFile)); e.ID != "" { // the head was read just now
-		verb = "Replan "
+		verb = "replan "
 	}
-	return f.commit(verb+text.Line(f.tx.Plan.Name), true)
+	commit, err := f.commit(cmp.Or(strings.TrimSpace(message), messages.For(f.tx.Mission).Chore(verb+f.tx.Plan.Name)), true)
+	if errors.Is(err, git.ErrMessageRefused) {
+		refusal := fault.From(err)
+		refusal.Message += "\nGive a message of your own or, for all our commits, set commit.template in " + project.ConfigFile
+		return "", refusal.Try(f.tx.Command("finalize", "-m", "your message"))
+	}
+	return commit, err
 }

@@ -3,6 +3,7 @@ package workflow
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"maps"
 	"path"
 	"path/filepath"
@@ -76,7 +77,11 @@ func (f *folderChange) commit(subject string, wholeFolder bool) (commit git.OID,
 	if len(paths) == 0 {
 		return "", err
 	}
-	commit, err = f.checkout.CommitPaths(workspace.WithTrailers(subject, f.tx.Mission, nil), paths)
+	message := workspace.WithTrailers(subject, f.tx.Mission, nil)
+	commit, err = f.checkout.CommitPaths(message, paths)
+	if errors.Is(err, git.ErrReformatted) {
+		commit, err = f.checkout.CommitPaths(message, paths)
+	}
 	if fault.Is(err, fault.GitFailed) {
 		return "", fault.From(err).Try(text.Command("git", "-C", f.checkout.Path, "status"))
 	}

@@ -1,13 +1,13 @@
 package workflow
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/guard"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -84,7 +84,7 @@ func checkCommitted(m *store.Mission, q question, ws *workspace.Workspace) error
 }
 
 func commitCommand(m *store.Mission, wp *plan.WP) string {
-	return m.Command("commit", "--wp", string(wp.Code), "-m", cmp.Or(wp.Title, string(wp.Code)))
+	return m.Command("commit", "--wp", string(wp.Code), "-m", messages.For(m).Work(wp))
 }
 
 func noWork(m *store.Mission, q question, ws *workspace.Workspace) error {

@@ -36,6 +36,8 @@ type Started struct {
 	Owned     []string     `json:"owned_files"`
 	Shared    []string     `json:"shared_files"`
 	Prompt    string       `json:"prompt_file"`
+	// Port is the first of ten that no other worktree of the repository has.
+	Port int `json:"port"`
 	// Task is set if its mission is one, and so has no other work package.
 	Task bool `json:"task"`
 	// Completion is what to run, in order, once the work is committed.
@@ -93,6 +95,9 @@ func describeStart(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, who a
 		Owned:      wp.Patterns(m.Board),
 		Shared:     wp.SharedPatterns(m.Board),
 		Completion: completion(m, wp, identity(token, given)),
+	}
+	if r.Port, err = s.Port(ws.Worktree); err != nil {
+		return nil, err
 	}
 	prompt, err := ImplementPrompt(s, m, wp, given)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -142,13 +143,30 @@ func ImplementPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status
 	if w.Unlanded, err = unlandedDocuments(m, wp); err != nil {
 		return nil, err
 	}
-	message := text.Command(cmp.Or(text.Line(wp.Title), w.Code))
-	commit := "git add -A && git commit -m " + message
-	if w.Planning {
-		commit = "git kitty commit -m " + message + " " + w.Identity
+	commit, err := howToCommit(m, wp, w.Identity)
+	if err != nil {
+		return nil, err
 	}
 	w.Finish = append([]string{commit}, completion(m, wp, w.Identity)...)
 	return playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("implement", brief)
+}
+
+// howToCommit returns plain git's commands, unless they would take in files that are not the work's.
+func howToCommit(m *store.Mission, wp *plan.WP, identity string) (string, error) {
+	ws, err := workspace.Resolve(m.Store(), m, wp)
+	if err != nil {
+		return "", err
+	}
+	writer := messages.For(m)
+	message := "-m " + text.Command(writer.Work(wp))
+	hasOthersFiles := wp.IsPlanning() || (ws.Worktree != nil && len(ws.Worktree.Excused()) > 0)
+	switch {
+	case hasOthersFiles:
+		return "git kitty commit " + message + " " + identity, nil
+	case writer.SignsOff():
+		return "git add -A && git commit --signoff " + message, nil
+	}
+	return "git add -A && git commit " + message, nil
 }
 
 func writePrompt(s *store.Store, m *store.Mission, wp *plan.WP, action string, prompt []byte) (string, error) {

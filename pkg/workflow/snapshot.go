@@ -8,7 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -41,7 +41,7 @@ func Snapshot(s *store.Store, sel binding.Selector) (*Snapshotted, error) {
 		}
 	}
 	r := &Snapshotted{Mission: m.Slug, Path: path.Join(plan.Dir(m.Slug), plan.LogFile)}
-	subject := "Record the status of " + text.Line(m.Plan.Name)
+	subject := messages.For(m).Chore("record the status of " + m.Plan.Name)
 	_, err = s.Update(m, "", func(tx *store.Tx) (err error) {
 		if err := cmp.Or(tx.NeedTarget(), s.Repo.CheckIdentity()); err != nil {
 			return err

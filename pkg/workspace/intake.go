@@ -8,7 +8,9 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -187,7 +189,7 @@ func (t *intake) take(in input, base git.OID) error {
 		t.moveHead(in.commit, in.name)
 		return nil
 	}
-	return t.merge(in, fmt.Sprintf("Merge %s, which %s builds on", in.name, t.wp.Code))
+	return t.merge(in)
 }
 
 func (t *intake) recordInput(in input) {
@@ -212,7 +214,7 @@ func (t *intake) takeTarget(commit git.OID) error {
 	target := t.m.Plan.Target
 	if base == t.head {
 		t.moveHead(commit, target)
-	} else if err := t.merge(input{name: target, commit: commit, base: base}, fmt.Sprintf("Merge %s into %s", target, t.wp.Code)); err != nil {
+	} else if err := t.merge(input{name: target, commit: commit, base: base}); err != nil {
 		return err
 	}
 	hasGrown, err := t.s.Repo.Contains(commit, git.OID(t.start.Onto))
@@ -223,7 +225,9 @@ func (t *intake) takeTarget(commit git.OID) error {
 }
 
 // merge makes a merge commit. If that takes a decision, it leaves the merge in the worktree, and fails.
-func (t *intake) merge(in input, message string) error {
+func (t *intake) merge(in input) error {
+	writer := messages.For(t.m)
+	message := writer.Signed(writer.Merge(in.name, string(t.wp.Code), t.wp))
 	sides := git.Sides{Base: in.base, Ours: t.head, Theirs: in.commit, OurName: string(t.wp.Code), TheirName: in.name}
 	if t.Worktree != nil && t.Worktree.Populated() {
 		sides.In = t.Worktree
@@ -327,10 +331,29 @@ func (t *intake) requireRoom(tree git.OID) error {
 	if err := t.Worktree.Recover(); err != nil {
 		return err
 	}
+	if err := t.dropWhatSetupLeft(tree); err != nil {
+		return err
+	}
 	if paths := collisions(t.s, t.Worktree, t.Tip, tree); len(paths) > 0 {
 		return t.DirtyError(paths)
 	}
 	return nil
+}
+
+// dropWhatSetupLeft takes the set-up's own changes out of a tree's way. It then runs again.
+func (t *intake) dropWhatSetupLeft(tree git.OID) error {
+	if len(t.Worktree.Excused()) == 0 {
+		return nil
+	}
+	changes, err := t.s.Repo.Diff(t.Tip, tree)
+	if err != nil {
+		return err
+	}
+	hasDropped, err := t.Worktree.DropExcused(git.Paths(changes))
+	if err != nil || !hasDropped {
+		return err
+	}
+	return files.Remove(t.Worktree.GitDir, setupFile)
 }
 
 func asInputs(commits []git.OID) []input {

@@ -25,7 +25,8 @@ func Ours(s *store.Store, w *git.Worktree) bool {
 		return false
 	}
 	facts := custody.Worktree{Record: filepath.Base(w.GitDir), Branch: w.Branch, ForMerge: forMerge(w), Empty: !w.Populated()}
-	if filepath.Dir(w.Path) == filepath.Join(s.Root, project.WorktreesDir) {
+	folder := filepath.Dir(w.Path)
+	if folder == filepath.Join(s.Top, project.WorktreesDir) || folder == s.WorktreesFolder() || isMarked(w) {
 		facts.Folder = filepath.Base(w.Path)
 	}
 	token, _ := binding.Bound(w) // a damaged one shows nothing
@@ -34,6 +35,9 @@ func Ours(s *store.Store, w *git.Worktree) bool {
 	}
 	return custody.Ours(facts)
 }
+
+// isMarked does not hold for a worktree that an earlier version has made.
+func isMarked(w *git.Worktree) bool { return files.Exists(filepath.Join(w.GitDir, places.Project)) }
 
 func forMerge(w *git.Worktree) bool { return hasJournal(w) || wasKept(w) }
 

@@ -2,11 +2,11 @@ package workspace
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/wording"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -21,21 +21,14 @@ const (
 )
 
 // WithTrailers returns a commit message that names a mission and, unless it is
-// nil, a work package, followed by any other trailers.
+// nil, a work package, followed by any other trailers, and by a sign-off if the project asks for one.
 func WithTrailers(message string, m *store.Mission, wp *plan.WP, others ...string) string {
 	lines := []string{trailer.Mission + ": " + text.Line(m.Slug), MissionIDTrailer + ": " + m.ID}
 	if wp != nil {
 		lines = append(lines, trailer.WP+": "+string(wp.Code), WPIDTrailer+": "+string(wp.ID))
 	}
-	message = strings.TrimSpace(message)
-	gap := "\n\n"
-	if i := strings.LastIndex(message, gap); i >= 0 && trailerBlock.MatchString(message[i+len(gap):]) {
-		gap = "\n" // git reads trailers from the last paragraph only
-	}
-	return message + gap + strings.Join(append(lines, others...), "\n")
+	return messages.For(m).Signed(wording.WithTrailers(message, append(lines, others...)...))
 }
-
-var trailerBlock = regexp.MustCompile(`^([\w-]+: .*(\n|$))+$`)
 
 // PlanningCommits returns the commits that git kitty commit made for a planning
 // work package, oldest first.

@@ -45,7 +45,26 @@ func Prepare(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP)
 	if err == nil {
 		err = Setup(ctx, s, m, ws.Worktree, string(wp.Code))
 	}
-	return ws, start, err
+	if fault.Is(err, fault.MergeConflict) { // whoever resolves it needs the submodules and the ignored files
+		return ws, start, cmp.Or(furnish(s, m, ws.Worktree), err)
+	}
+	noteFailure(s, wp, err)
+	if err != nil {
+		l.removeHalfMade()
+		return ws, start, err
+	}
+	s.WarnIfUnguarded(ws.Worktree)
+	return ws, start, nil
+}
+
+// removeHalfMade removes a worktree that has just been made, and could not be made ready. Its branch stays.
+func (l *lane) removeHalfMade() {
+	if l.Worktree == nil || !l.Worktree.Fresh {
+		return
+	}
+	if err := Remove(l.s, l.Worktree); err != nil {
+		l.s.Note(fault.Warn(fault.WorkspaceKept, "%s is kept: %v", l.Path, err))
+	}
 }
 
 // NotCheckedOut is the error for a target that no worktree is on.

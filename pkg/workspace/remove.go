@@ -30,6 +30,7 @@ func Reset(s *store.Store, w *git.Worktree, commit git.OID) error {
 // files and the work in submodules are saved here. One that is in use is kept
 // and named instead, and if it is a merge's, that merge is over all the same.
 func Remove(s *store.Store, w *git.Worktree) error {
+	tearDown(s, w)
 	release, err := s.Lock(project.WorktreesLock)
 	if err != nil {
 		return err
@@ -79,6 +80,7 @@ func remove(s *store.Store, w *git.Worktree, contents git.Contents) error {
 	if !Ours(s, w) {
 		return notOurs(w)
 	}
+	tearDown(s, w)
 	if w.Fresh || !w.Populated() {
 		return w.Remove()
 	}

@@ -33,6 +33,9 @@ func TidyExcept(s *store.Store, m *store.Mission, keep Keep) (removed []string, 
 	if err != nil {
 		return nil, err
 	}
+	if !keep.Worktrees {
+		tearDownAll(s, m, lanes)
+	}
 	watch := newWatch(s)
 	branches := map[string]git.OID{}
 	for _, l := range lanes {
@@ -72,6 +75,17 @@ func TidyExcept(s *store.Store, m *store.Mission, keep Keep) (removed []string, 
 	defer release()
 	watch.sweep()
 	return removed, nil
+}
+
+// Finished returns our worktrees whose work is all done or canceled, which Tidy would look at.
+func Finished(m *store.Mission) (paths []string, _ error) {
+	finished, err := finishedLanes(m.Store(), m)
+	for _, l := range finished {
+		if l.Worktree != nil && !l.theirs {
+			paths = append(paths, l.Path)
+		}
+	}
+	return paths, err
 }
 
 // finishedLane is a workspace, and the work packages that it was for.

@@ -12,7 +12,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -36,7 +35,7 @@ type Workspace struct {
 func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) {
 	if wp.IsPlanning() {
 		home, tip := m.Home()
-		ws := &Workspace{Path: s.Root, Branch: home, Tip: tip, Worktree: s.Checkout(home)}
+		ws := &Workspace{Path: s.Top, Branch: home, Tip: tip, Worktree: s.Checkout(home)}
 		if m.HasOwnBranch() {
 			ws.Path = s.DocumentsPath(m.Slug)
 		}
@@ -48,7 +47,7 @@ func Resolve(s *store.Store, m *store.Mission, wp *plan.WP) (*Workspace, error) 
 	}
 	branch, err := lanes.BranchOf(m, wp)
 	ws := &Workspace{
-		Path:      filepath.Join(s.Root, project.WorktreesDir, branch.Folder),
+		Path:      filepath.Join(s.WorktreesFolder(), branch.Folder),
 		Branch:    branch.Name,
 		Tip:       branch.Tip,
 		Inherited: branch.Inherited,
@@ -76,7 +75,7 @@ func (ws *Workspace) findWorktree(s *store.Store) error {
 		case !w.Exists():
 		case w.Branch == ws.Branch && (onBranch == nil || Ours(s, w)):
 			onBranch = w
-		case w.Path == ws.Path:
+		case w.Path == ws.Path, isMarked(w): // it may have been made before kitty.worktrees was set
 			atPath = w
 		}
 	}

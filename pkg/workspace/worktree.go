@@ -10,6 +10,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -28,14 +30,14 @@ func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Wor
 		return nil, err
 	}
 	defer release()
-	if _, err := s.IgnoredDir(project.WorktreesDir); err != nil {
+	if err := s.MakeWorktreesFolder(); err != nil {
 		return nil, err
 	}
 	if branch == "" {
 		newWatch(s).sweep()
 		path = besideKept(s, path)
 	}
-	if err := files.Confine(s.Root, filepath.Join(project.WorktreesDir, filepath.Base(path))); err != nil {
+	if err := files.Confine(filepath.Dir(path), filepath.Base(path)); err != nil {
 		return nil, err
 	}
 	if err := makeRoom(s, path, branch); err != nil {
@@ -43,6 +45,9 @@ func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Wor
 	}
 	w, err := s.Repo.AddWorktree(path, branch, commit)
 	if err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(w.GitDir, places.Project), nil, 0o666); err != nil {
 		return nil, err
 	}
 	return w, mark(w)
@@ -81,11 +86,16 @@ func makeRoom(s *store.Store, path, branch string) error {
 	if info, err := os.Lstat(link); err == nil && info.Mode().IsRegular() && info.Size() == 0 { // git was killed as it wrote this
 		_ = os.Remove(link) // if it stays, it is in the way
 	}
-	if entries, _ := os.ReadDir(path); len(entries) > 0 { // git says what is wrong with anything else there
-		return fault.New(fault.WorkspaceUnusable, "%s is in the way: it has files, but git does not know it as a worktree; move it aside, or repair it", path).
-			With(fault.Details{Workspace: path}).Try("git kitty doctor --fix")
+	return requireNothingAt(path)
+}
+
+func requireNothingAt(path string) error {
+	entries, err := os.ReadDir(path)
+	if len(entries) == 0 && (err == nil || !files.Exists(path)) {
+		return nil
 	}
-	return nil
+	return fault.New(fault.WorkspaceUnusable, "%s is in the way: it has files, but git does not know it as a worktree; move it aside, or repair it", path).
+		With(fault.Details{Workspace: path}).Try(text.Command("mv", path, path+".aside"))
 }
 
 // checkOut puts the lane at a commit, in a worktree that is bound to its work package.
@@ -100,13 +110,23 @@ func (l *lane) checkOut(head git.OID) error {
 	if err != nil {
 		return err
 	}
-	bind := func(w *git.Worktree) error { return cmp.Or(binding.Bind(w, token), l.s.RefreshLaneHooks()) }
+	bind := func(w *git.Worktree) error {
+		if err := binding.Bind(w, token); err != nil {
+			return err
+		}
+		return l.s.RefreshLaneHooks()
+	}
 	if l.Worktree != nil && l.Worktree.Populated() {
 		release, err := l.s.Lock(project.WorktreesLock)
 		if err != nil {
 			return err
 		}
 		defer release()
+		if filepath.Dir(l.Path) == l.s.WorktreesFolder() {
+			if err := l.s.MakeWorktreesFolder(); err != nil {
+				return err
+			}
+		}
 		return bind(l.Worktree)
 	}
 	l.s.Progress("checking out " + l.Path)

@@ -115,7 +115,7 @@ PATH="$HOME/blind:$PATH" real "$@"`
 		},
 		{
 			want:   notReopened,
-			script: `real "$@" | if git log --format=%s | grep -q ^Revert; then sed 's/"lane":"in_progress"/"lane":"done"/'; else cat; fi`,
+			script: `real "$@" | if git log --format=%s | grep -q ^revert:; then sed 's/"lane":"in_progress"/"lane":"done"/'; else cat; fi`,
 			habits: []string{land, takeBack},
 		},
 		{

@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // NewFormatsVariable, if set, gives every sandbox what NewFormats returns.
@@ -24,7 +26,8 @@ func CurrentGit(env []string, home string) (string, error) {
 	if err := os.Symlink(program, filepath.Join(folder, "git")); err != nil && !errors.Is(err, os.ErrExist) {
 		return "", err
 	}
-	return "PATH=" + folder + string(os.PathListSeparator) + pathIn(env), nil
+	path := slices.Insert(filepath.SplitList(pathIn(env)), 1, folder) // after our own programs
+	return "PATH=" + strings.Join(path, string(os.PathListSeparator)), nil
 }
 
 // NewFormats returns the variables under which a current git makes repositories with a reftable and SHA-256, which libgit2 cannot open.

@@ -25,7 +25,7 @@ func Main() { os.Exit(run(append(os.Args, "")[1], screen.New(os.Stderr))) }
 func run(name string, log *screen.Screen) int {
 	hook := map[string]func(*store.Store) error{
 		"pre-commit": preCommit, "pre-merge-commit": preMergeCommit, "post-merge": afterUpdate, "post-rewrite": afterUpdate,
-		"pre-edit": preEdit,
+		"pre-edit": preEdit, "displaced": displaced,
 	}[name]
 	if hook == nil {
 		fmt.Fprintln(log, "usage: git-kitty-hook pre-commit|pre-merge-commit|post-merge|post-rewrite|pre-edit")
@@ -57,6 +57,20 @@ func guardRefused(err error) bool {
 }
 
 func preCommit(s *store.Store) error { return guard.Commit(s, nil) }
+
+// displaced puts the hooks back in order after a hook manager has written over ours, and makes up for the check that was missed.
+func displaced(s *store.Store) error {
+	release, err := s.Lock(project.WorktreesLock)
+	if err != nil {
+		return err
+	}
+	err = s.RefreshLaneHooks()
+	release()
+	if err != nil {
+		return err
+	}
+	return preCommit(s)
+}
 
 // preMergeCommit runs before git has written MERGE_HEAD, so the commits that
 // are being merged are known only from its environment.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/commands"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
-	"github.com/git-kitty/git-kitty/pkg/internal/shell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
@@ -107,13 +107,13 @@ func (m *Merger) writeAgain(ctx context.Context, w *git.Worktree, path, line str
 		return false, err
 	}
 	s.Progress("running " + line)
-	command := shell.Command{
-		Line:       line,
-		Dir:        w.Path,
-		Env:        append(git.Environ(), "KITTY_PATH="+path),
-		Limit:      policy.Merge.TestMinutes.Duration(),
-		OutputFile: s.OutputFile(m.mission.ID, "resolve-"+filepath.Base(w.Path)),
+	command, err := commands.In(s.Project, w, commands.Subject{Mission: m.mission.Slug}, line)
+	if err != nil {
+		return false, err
 	}
+	command.Env = append(command.Env, "KITTY_PATH="+path)
+	command.Limit = policy.Merge.TestMinutes.Duration()
+	command.OutputFile = s.OutputFile(m.mission.ID, "resolve-"+filepath.Base(w.Path))
 	outcome, err := command.Run(ctx)
 	if err != nil {
 		return false, err

@@ -57,6 +57,10 @@ const (
 
 	// LaneHooks is the core.hooksPath of our worktrees. hooks/lane.sh spells it too, and MainCheckout.
 	LaneHooks = State + "/hooks"
+	// GuardHooks has the ownership check alone, for a git that takes hooks from its config.
+	GuardHooks = State + "/guard"
+	// LaneFailures says, for each work package, why its lane last could not be made.
+	LaneFailures = State + "/lane-failures"
 	// HooksConfig sets that path, and WorktreesConfig includes it in each of our worktrees.
 	HooksConfig     = State + "/hooks.config"
 	WorktreesConfig = State + "/worktrees.config"
@@ -75,6 +79,18 @@ const (
 	PreviewJournal = "kitty-preview.json"
 	// Setup says what workspace.setup_command last ran for.
 	Setup = "kitty-setup"
+	// Excused lists the files that workspace.setup_command has left changed, which are nobody's work.
+	Excused = "kitty-excused.json"
+	// SettingUp is there while that command runs, and keeps our hooks out of its way.
+	SettingUp = "kitty-setting-up"
+	// Project marks a worktree that we have made, and has its project's folder in the repository.
+	Project = "kitty-project"
+	// Ready says whom a worktree was last made ready for, and so that it is to be torn down.
+	Ready = "kitty-ready.json"
+	// Port has the first of the worktree's ports.
+	Port = "kitty-port"
+	// Submodules has the commit at which we last checked each out.
+	Submodules = "kitty-submodules.json"
 	// Partial marks a first checkout or a removal that is under way.
 	Partial = "kitty-partial"
 	// SnapshotIndex is the index through which a worktree's files are saved.

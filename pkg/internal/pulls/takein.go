@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
@@ -100,11 +101,12 @@ func (l *Lane) merged(r *requests.Request) (git.OID, error) {
 		With(fault.Details{WP: string(l.WP.Code), Paths: conflicts, Workspace: l.Path}).Try(hint)
 }
 
-const joinSubject = "Merge what was pushed to "
+// joinedWork is in the message of each commit that Join makes, whatever the project's wording.
+const joinedWork = "what was pushed to the request"
 
 // IsJoin reports whether Join has made a commit.
 func IsJoin(c *git.Commit) bool {
-	return len(c.Parents) == 2 && strings.HasPrefix(c.Message, joinSubject)
+	return len(c.Parents) == 2 && strings.Contains(c.Message, joinedWork)
 }
 
 // Join returns a commit with both our work and a request's tip, or else the paths in which they conflict.
@@ -136,7 +138,12 @@ func Join(m *store.Mission, ours git.OID, r *requests.Request) (joined git.OID, 
 	if len(merged.Conflicts) > 0 {
 		return "", merged.Paths(), nil
 	}
-	joined, err = repo.CommitTree(merged.Tree, joinSubject+r.Branch, git.Person{}, ours, theirs)
+	writer := messages.For(m)
+	message := writer.Merge(joinedWork, "the lane", nil)
+	if !strings.Contains(message, joinedWork) {
+		message += "\n\nThis takes in " + joinedWork + "."
+	}
+	joined, err = repo.CommitTree(merged.Tree, writer.Signed(message), git.Person{}, ours, theirs)
 	return joined, nil, err
 }
 

@@ -55,6 +55,9 @@ func addExtraKeys(config *jsonschema.Schema) error {
 		return err
 	}
 	for name, section := range extra.Properties {
+		if config.Properties[name] == nil {
+			config.Properties[name] = section
+		}
 		maps.Copy(config.Properties[name].Properties, section.Properties)
 	}
 	return nil

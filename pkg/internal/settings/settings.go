@@ -10,15 +10,30 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/preset"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/wording"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 )
 
 // Extra is read from the same file as project.Config, and shares its sections.
 type Extra struct {
-	Merge Merge `yaml:"merge" json:"merge,omitzero"`
-	Sync  Sync  `yaml:"sync" json:"sync,omitzero"`
-	Run   Run   `yaml:"run" json:"run,omitzero"`
+	Merge     Merge     `yaml:"merge" json:"merge,omitzero"`
+	Sync      Sync      `yaml:"sync" json:"sync,omitzero"`
+	Run       Run       `yaml:"run" json:"run,omitzero"`
+	Commit    Commit    `yaml:"commit" json:"commit,omitzero"`
+	Workspace Workspace `yaml:"workspace" json:"workspace,omitzero"`
+}
+
+// Commit is the section commit.
+type Commit struct {
+	Template      wording.Template `yaml:"template" json:"template,omitempty" jsonschema:"the message of our commits, with {type}, {summary}, {mission}, {wp} and {title}"`
+	MergeTemplate wording.Template `yaml:"merge_template" json:"merge_template,omitempty" jsonschema:"the same for our merge commits"`
+	SignOff       bool             `yaml:"signoff" json:"signoff,omitempty" jsonschema:"add Signed-off-by to our commits"`
+}
+
+// Workspace is the section workspace.
+type Workspace struct {
+	TeardownCommand string `yaml:"teardown_command" json:"teardown_command,omitempty" jsonschema:"runs in a worktree before it is removed"`
 }
 
 // Run is the section run.

@@ -103,7 +103,8 @@ func (c Command) runToEnd(cmd *exec.Cmd) error {
 		cmd.Env = append(cmd.Env, c.Mark)
 	}
 	var cleanUpEnds time.Time
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	// A session is a process group too. It has no terminal, so a prompt for a password fails, and does not hang unseen.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.WaitDelay = grace
 	cmd.Cancel = func() error {
 		family.Group = cmd.Process.Pid
@@ -125,7 +126,12 @@ func (c Command) runToEnd(cmd *exec.Cmd) error {
 	}
 	if c.Mark != "" {
 		family.Group = group
-		family.End(grace)
+		const leastGrace = 500 * time.Millisecond // for those that have not had the group's signal
+		patience := grace
+		if wasStopped {
+			patience = max(time.Until(cleanUpEnds), leastGrace)
+		}
+		family.End(patience)
 	}
 	_ = syscall.Kill(-group, syscall.SIGKILL) // it may be empty
 	return nil

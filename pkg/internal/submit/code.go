@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
@@ -285,7 +286,8 @@ func (r *restack) replay(own []*git.Commit) (git.OID, error) {
 	if err != nil || next != "" {
 		return next, err
 	}
-	return repo.CommitTree(merged.Tree, r.piece.title(), git.Person{}, r.on.tip) // all of its change was in merges
+	writer := messages.For(r.piece.M)
+	return repo.CommitTree(merged.Tree, writer.Signed(writer.Work(r.piece.WP)), git.Person{}, r.on.tip) // all of its change was in merges
 }
 
 // wayToCatchUp knows that catch-up brings in only what is approved.

@@ -14,6 +14,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
+	"github.com/git-kitty/git-kitty/pkg/internal/runs"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -132,6 +134,9 @@ func (l *lander) requireCommitted() error {
 	if !st.Active() && st.State != status.Approved {
 		return nil
 	}
+	if err := l.requireNoAgentAtWork(); err != nil {
+		return err
+	}
 	if l.wp.IsPlanning() || lanes.Successor(l.m, l.wp) != nil { // the worktree is not its own, and hand-in knows what to look at
 		return l.commitIfAsked()
 	}
@@ -148,12 +153,22 @@ func (l *lander) requireCommitted() error {
 	case !fault.Is(err, fault.WorktreeDirty):
 		return err
 	case l.Message == "":
-		return fault.From(err).Try(l.command("-m", cmp.Or(l.wp.Title, string(l.wp.Code))))
+		return fault.From(err).Try(l.command("-m", messages.For(l.m).Work(l.wp)))
 	}
 	if err := l.commitIfAsked(); err != nil {
 		return err
 	}
 	return ws.RequireClean() // only its own files were committed
+}
+
+// requireNoAgentAtWork is for a request without a name, which could otherwise be the holder's.
+func (l *lander) requireNoAgentAtWork() error {
+	registry := runs.Registry{CommonDir: l.s.Repo.CommonDir}
+	turn, st := registry.Latest(l.m.ID, l.wp.ID), l.m.Of(l.wp)
+	if turn == nil || !registry.IsRunning(*turn) || st.State != status.InProgress || situation.Named(l.Agent, "").Named {
+		return nil
+	}
+	return fault.New(fault.AlreadyClaimed, "%s is still at work on %s; let it finish, or stop it", turn.Agent, spell.Name(l.m, l.wp)).Try(spell.On(l.m, l.wp, "stop"))
 }
 
 func (l *lander) commitIfAsked() error {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -94,7 +94,7 @@ func makeBranch(m *store.Mission, branch string) (git.OID, error) {
 		if err != nil {
 			return "", err
 		}
-		message := workspace.WithTrailers("Plan "+text.Line(m.Plan.Name), m, nil)
+		message := workspace.WithTrailers(messages.For(m).Chore("plan "+m.Plan.Name), m, nil)
 		if tip, err = repo.CommitTree(tree, message, git.Person{}, tip); err != nil {
 			return "", err
 		}

@@ -33,7 +33,7 @@ func looseFiles(p *project.Project, w *git.Worktree, paths []string) error {
 	var all []custody.Loose
 	for _, name := range paths {
 		file := filepath.Join(w.Path, name)
-		loose := custody.Loose{Path: name, Cache: isCache(file), InMain: same(file, filepath.Join(p.Root, name))}
+		loose := custody.Loose{Path: name, Cache: isCache(file), InMain: same(file, filepath.Join(p.Top, name))}
 		if !loose.Cache {
 			loose.Size = sizeOf(file)
 		}
@@ -79,7 +79,7 @@ func save(p *project.Project, w *git.Worktree, paths []string, put func(from, to
 		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 			return err
 		}
-		if err := put(from, to); err != nil {
+		if err := files.OrCopy(put)(from, to); err != nil {
 			return fmt.Errorf("save %s: %w", name, err)
 		}
 		saved = append(saved, name)
@@ -122,12 +122,24 @@ func same(file, other string) bool {
 	if os.SameFile(info, otherInfo) {
 		return true
 	}
+	if info.IsDir() && otherInfo.IsDir() {
+		return !isCache(file) && isAllIn(file, other)
+	}
 	if !otherInfo.Mode().IsRegular() || info.Size() != otherInfo.Size() { // a link there may lead to this very file
 		return false
 	}
 	ours, err := files.Read(file)
 	theirs, otherErr := files.Read(other)
 	return err == nil && otherErr == nil && bytes.Equal(ours, theirs)
+}
+
+// isAllIn reports whether another folder has all that one has, as it does after .worktreeinclude has copied that.
+func isAllIn(folder, other string) bool {
+	entries, err := os.ReadDir(folder)
+	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		isLink := e.Type() == fs.ModeSymlink // it may lead in a circle
+		return isLink || !same(filepath.Join(folder, e.Name()), filepath.Join(other, e.Name()))
+	})
 }
 
 // sizeOf returns about how much room a file or folder takes, and stops counting beyond the allowance.

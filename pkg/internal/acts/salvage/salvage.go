@@ -22,7 +22,7 @@ func BeforeRemoval(p *project.Project, w *git.Worktree, contents git.Contents) e
 
 func submodules(p *project.Project, w *git.Worktree, embedded []string) error {
 	home := p.Repo.CommonDir
-	if root := p.FindWorktree(func(other *git.Worktree) bool { return other.Path == p.Root }); root != nil && root.GitDir != w.GitDir {
+	if root := p.FindWorktree(func(other *git.Worktree) bool { return other.Path == p.Top }); root != nil && root.GitDir != w.GitDir {
 		home = root.GitDir
 	}
 	saved, err := w.SaveSubmodules(home, embedded)

@@ -4,6 +4,7 @@ package situation
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -46,9 +47,13 @@ func Of(m *store.Mission) (agenda.Situation, error) {
 	now.Facts.Earlier = earlierTask(m)
 	now.Facts.Outgrown = map[status.ID]bool{}
 	now.Facts.ReviewsLeft = map[status.ID]bool{}
+	now.Facts.Disputed = map[status.ID]bool{}
 	for _, wp := range m.Plan.WPs {
 		if outgrown(m, wp) {
 			now.Facts.Outgrown[wp.ID] = true
+		}
+		if isDisputed(m, wp) {
+			now.Facts.Disputed[wp.ID] = true
 		}
 		if m.Of(wp).State == status.InReview && turns.EndedSinceMove(m, wp) {
 			now.Facts.ReviewsLeft[wp.ID] = true
@@ -100,6 +105,23 @@ func outgrown(m *store.Mission, wp *plan.WP) bool {
 	}
 	now, err := workspace.Current(m.Store(), m, wp)
 	return err == nil && string(now.Tip) != st.Approval.Commit
+}
+
+// isDisputed does not hold where git cannot tell.
+func isDisputed(m *store.Mission, wp *plan.WP) bool {
+	st := m.Of(wp)
+	if !st.State.UnderReview() || st.Rejection == nil || st.HandIn == nil || st.Rejection.Commit == "" {
+		return false
+	}
+	if st.Rejection.By == actor.Queue || turns.HasRun(m, st.Rejection.By) {
+		return false
+	}
+	rejected, err := workspace.Recorded(m.Store(), wp, st.Rejection)
+	if err != nil {
+		return false
+	}
+	again, err := workspace.Recorded(m.Store(), wp, st.HandIn)
+	return err == nil && slices.Equal(rejected.Files, again.Files)
 }
 
 // Actor returns who is acting. name and role are the request's, and may be empty.

@@ -2,6 +2,8 @@
 package turns
 
 import (
+	"slices"
+
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/usage"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -39,4 +41,9 @@ func GivenUp(m *store.Mission) map[status.ID]string {
 		}
 	}
 	return reasons
+}
+
+// HasRun reports whether run has called an agent of this name.
+func HasRun(m *store.Mission, name status.Actor) bool {
+	return slices.ContainsFunc(record.AgentRan.In(m), func(ran record.Entry[record.Turn]) bool { return ran.Actor == name })
 }

@@ -32,6 +32,8 @@ type Facts struct {
 	Roles map[status.ID][]actor.Role
 	// ReviewsLeft marks work that is in review with an agent of run whose turn has ended.
 	ReviewsLeft map[status.ID]bool
+	// Disputed marks work that somebody outside run has rejected or reverted, and that has been handed in again unchanged.
+	Disputed map[status.ID]bool
 	// Earlier is the task that this one is built on, or nil.
 	Earlier  *EarlierTask
 	Requests Requests

@@ -61,6 +61,12 @@ func (s Situation) Wrote(wp *plan.WP, who actor.Actor) bool {
 
 // MayApprove reports whether the policy lets an actor approve a work package.
 func (s Situation) MayApprove(wp *plan.WP, who actor.Actor) bool {
+	switch {
+	case who.Role == actor.Implementer: // its run has a reviewer
+		return false
+	case who.Role == actor.Reviewer && s.Facts.Disputed[wp.ID]:
+		return false
+	}
 	return !s.Policy.Independent || !s.Wrote(wp, who)
 }
 

@@ -14,7 +14,7 @@ import (
 type Worktree struct {
 	// Record is git's name for it, which comes from the folder that it was made in and outlives a move.
 	Record string
-	// Folder is its name in the project's .worktrees, or "" if it lies elsewhere.
+	// Folder is its name where we make worktrees, or "" if it lies elsewhere.
 	Folder string
 	// Branch is "" when its HEAD is detached.
 	Branch string

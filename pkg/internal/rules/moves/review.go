@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -210,6 +211,9 @@ func (d *decider) allowSelfApproval() error {
 	if d.situation.Policy.Independent {
 		return d.refuse(agenda.Action{}, fault.SelfApproval, "%s wrote some of %s, and review.independent asks for somebody else to approve it", name, d.wp.Code)
 	}
+	if d.req.Actor.Role == actor.Implementer {
+		return d.refuseImplementer()
+	}
 	d.warn(fault.SelfApproval, "%s approved their own work on %s, and the board will say so", name, d.wp.Code)
 	d.recordAuthorship()
 	return nil
@@ -246,4 +250,9 @@ func (d *decider) verdict(to status.State, verdict string, change Change) status
 		Git:     change.git(),
 		Verdict: &status.Verdict{Reviewer: string(d.req.Actor.Name), Verdict: verdict, Reference: cmp.Or(change.Commit, "review")},
 	}
+}
+
+func (d *decider) refuseImplementer() error {
+	return d.refuse(agenda.Action{}, fault.SelfApproval,
+		"%s is an implementer of run, which has a reviewer for %s; hand the work in, and stop", d.req.Actor.Name, d.wp.Code)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -13,6 +14,9 @@ import (
 func (d *decider) vouch() error {
 	if d.state == status.Done {
 		return nil
+	}
+	if d.req.Actor.Role == actor.Implementer {
+		return d.refuseImplementer()
 	}
 	if d.state != status.InProgress && !d.awaitsVerdictOrLanding() {
 		return d.refuse(d.next(d.wp), fault.IllegalTransition, "%s is %s, and only work that is in progress or handed in can land", d.wp.Code, d.state)
