@@ -17,7 +17,7 @@ var layers = [][]string{
 		"internal/lock", "internal/nocerts", "internal/pendinglog", "internal/places", "internal/processes", "internal/queue", "internal/screen",
 		"internal/programs", "internal/shell", "internal/text", "internal/trailer", "internal/wire", "internal/yamldoc",
 	},
-	{"status", "ownership", "internal/rights", "plan"},
+	{"status", "ownership", "internal/rights", "internal/subtree", "plan"},
 	{"internal/rules/", "internal/settings"},
 	{"git", "internal/runs", "internal/edithook"},
 	{"project", "store", "binding", "internal/changeset", "internal/commands", "internal/messages", "internal/playbook", "internal/spell", "internal/using"},

@@ -84,7 +84,7 @@ func change(p *project.Project, keys []string, plan func(*changeset.Set, []Agent
 	}
 	set, file := &changeset.Set{Root: p.Home()}, filepath.Join(p.Home(), project.ConfigFile)
 	data, err := files.ReadOptional(file)
-	config, _, parseErr := project.ParseConfig(file, data)
+	config, _, parseErr := p.ParseConfig(file, data)
 	if err := cmp.Or(err, parseErr); err != nil {
 		return nil, fault.From(err).Try(project.EditCommand(file))
 	}

@@ -64,11 +64,11 @@ func Check(s *store.Store, req Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := s.Repo.ReadFile(base, project.ConfigFile)
+	data, err := s.Repo.ReadFile(base, s.Prefix.Path(project.ConfigFile))
 	if err != nil {
 		return nil, err
 	}
-	policy, _, err := project.ParseConfig(base.Short()+":"+project.ConfigFile, data)
+	policy, _, err := s.ParseConfig(base.Short()+":"+project.ConfigFile, data)
 	if err != nil {
 		return nil, err
 	}

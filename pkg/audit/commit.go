@@ -7,7 +7,6 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 )
 
@@ -55,9 +54,19 @@ func examine(repo *git.Repo, raw *git.Commit) (*commit, error) {
 
 // bookkeeping reports whether a commit only plans, records, or merges without a
 // decision. It may add the project's own files, but not change the rules in them.
-func (c *commit) bookkeeping() bool {
-	return !slices.ContainsFunc(c.contested, func(path string) bool { return !plan.InSpecs(path) }) &&
-		!slices.ContainsFunc(c.changes, func(change git.Change) bool {
-			return !plan.InSpecs(change.Path) && (change.Old.ID != "" || !slices.Contains(project.OwnFiles(), change.Path))
-		})
+func (c *commit) bookkeeping(p *project.Project) bool {
+	isOutsideSpecs := func(path string) bool { return !p.Prefix.InSpecs(path) }
+	isWork := func(change git.Change) bool {
+		addsOwnFile := change.Old.ID == "" && slices.Contains(p.OwnPaths(), change.Path)
+		return isOutsideSpecs(change.Path) && !addsOwnFile
+	}
+	return !slices.ContainsFunc(c.contested, isOutsideSpecs) && !slices.ContainsFunc(c.changes, isWork)
+}
+
+// touches reports whether a commit changes anything in a project's folder. The rest of the repository is for others to judge.
+func (c *commit) touches(p *project.Project) bool {
+	return slices.ContainsFunc(slices.Concat(git.Paths(c.changes), c.contested), func(path string) bool {
+		_, isInside := p.Prefix.Cut(path)
+		return isInside
+	})
 }

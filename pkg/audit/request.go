@@ -60,7 +60,7 @@ func (sp *span) claimSameChange(sh *share, base, tip git.OID) error {
 		return err
 	}
 	for _, first := range sp.ordered {
-		if first.share != nil || len(first.Parents) != 1 || first.bookkeeping() {
+		if first.share != nil || len(first.Parents) != 1 || first.bookkeeping(sp.s.Project) {
 			continue
 		}
 		expected, err := sp.scratch.Merge(base, first.Parents[0], tip)
@@ -94,7 +94,7 @@ func (sp *span) rowLeadingTo(tree git.OID, first *commit, own []*git.Commit) ([]
 			return nil, err
 		}
 		isSquashOrCopy := next == first || isCopy(next)
-		if isSquashOrCopy && (&commit{changes: differences}).bookkeeping() {
+		if isSquashOrCopy && (&commit{changes: differences}).bookkeeping(sp.s.Project) {
 			return row, nil
 		}
 		if !isCopy(next) {
@@ -142,7 +142,7 @@ func (sp *span) claimDocuments(sh *share) error {
 	}
 	for _, c := range sp.ordered {
 		rest := &commit{changes: slices.DeleteFunc(slices.Clone(c.changes), isApproved), contested: c.contested}
-		if c.share == nil && history.NewPaths(ownPaths).ChangedBy(c.changes) && rest.bookkeeping() {
+		if c.share == nil && history.NewPaths(ownPaths).ChangedBy(c.changes) && rest.bookkeeping(sp.s.Project) {
 			c.share, c.covered = sh, true
 		}
 	}

@@ -56,7 +56,7 @@ func (sh *share) changedPaths() ([]string, error) {
 	}
 	uncovered := slices.DeleteFunc(slices.Clone(sh.commits), func(c *commit) bool { return c.covered })
 	paths := slices.DeleteFunc(git.Paths(approved.Files), func(path string) bool {
-		isSpecKittysLog := sh.m.Plan.Adopted && path == plan.Dir(sh.m.Slug)+"/"+plan.LogFile
+		isSpecKittysLog := sh.m.Plan.Adopted && path == sh.m.Plan.Dir()+"/"+plan.LogFile
 		return isSpecKittysLog || slices.Contains(approved.Contested, path)
 	})
 	return append(paths, netPaths(uncovered)...), nil
@@ -130,7 +130,7 @@ func attribute(s *store.Store, scratch *git.Repo, missions []*store.Mission, r *
 			if c.share.commits = append(c.share.commits, c); len(c.share.commits) == 1 {
 				shares = append(shares, c.share)
 			}
-		case !c.bookkeeping():
+		case c.touches(s.Project) && !c.bookkeeping(s.Project):
 			strays = append(strays, c)
 		}
 	}

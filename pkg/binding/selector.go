@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/using"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -25,7 +25,7 @@ const howToResolve = "get a token with git kitty context resolve --wp WP --missi
 
 // NamesMission reports whether the selector or the worktree names a mission.
 func (sel Selector) NamesMission(s *store.Store) bool {
-	return sel.Context != "" || sel.Mission != "" || impliesMission(s.Repo.Here())
+	return sel.Context != "" || sel.Mission != "" || impliesMission(s.Project)
 }
 
 // NamesMissionIn is NamesMission for a folder whose project is not open.
@@ -33,21 +33,22 @@ func (sel Selector) NamesMissionIn(dir string) bool {
 	if sel.Context != "" || sel.Mission != "" {
 		return true
 	}
-	repo, err := git.Open(dir)
+	p, err := project.Locate(dir)
 	if err != nil {
 		return false
 	}
-	defer repo.Close()
-	return impliesMission(repo.Here())
+	defer p.Close()
+	return impliesMission(p)
 }
 
 // impliesMission also holds where what says so is damaged, so that the command reports that.
-func impliesMission(w *git.Worktree) bool {
+func impliesMission(p *project.Project) bool {
+	w := p.Repo.Here()
 	token, err := Bound(w)
 	if token != nil || err != nil {
 		return true
 	}
-	used, err := using.In(w)
+	used, err := using.In(p, w)
 	return used != nil || err != nil
 }
 
@@ -141,7 +142,7 @@ func (sel Selector) byArguments(s *store.Store) (*store.Mission, *plan.WP, error
 }
 
 func (sel Selector) usedMission(s *store.Store) (*store.Mission, error) {
-	used, err := using.In(s.Repo.Here())
+	used, err := using.In(s.Project, s.Repo.Here())
 	if err != nil {
 		return nil, err
 	}

@@ -11,18 +11,21 @@ import (
 )
 
 type initCmd struct {
-	Dir            string   `arg:"" optional:"" help:"Folder to use, which gets a repository if it is in none."`
+	Dir            string   `arg:"" optional:"" help:"Folder of the project, which may be a subfolder of a repository. It gets a repository if it is in none."`
 	AI             []string `name:"ai" placeholder:"AGENTS" help:"Agents to give slash commands, such as claude,codex."`
 	NonInteractive bool     `aliases:"yes" help:"Accepted for scripts: init never asks."`
 }
 
 func (*initCmd) Help() string {
 	return `Writes the config and the ignore rules where they are missing, and commits nothing. In a clone of a project it only
-installs the hooks.`
+installs the hooks. Without a folder it takes the nearest project above, or else the top of the repository.`
 }
 
 func (c *initCmd) action() action {
-	return inRepository(func(_ *session, st *store.Store) (*project.InitResult, error) {
+	return inRepository(func(s *session, st *store.Store) (*project.InitResult, error) {
+		if c.Dir != "" {
+			st.StartIn(s.dir)
+		}
 		r, err := st.Init()
 		if err != nil || r.UUID == "" || len(c.AI) == 0 {
 			return r, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/commands"
@@ -57,7 +58,7 @@ func (c *previewCmd) run(s *session, st *store.Store) (*merge.Previewed, error) 
 func runAttached(s *session, st *store.Store, r *merge.Previewed, words []string) error {
 	_, stop := shell.UntilInterrupted(s.ctx)
 	defer stop()
-	setting, err := commands.At(st.Project, r.Workspace, commands.Subject{}, "")
+	setting, err := commands.At(st.Project, filepath.Join(r.Workspace, string(st.Prefix)), commands.Subject{}, "")
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,7 @@ func runAttached(s *session, st *store.Store, r *merge.Previewed, words []string
 
 // runQuietly keeps a command's output out of the JSON's way.
 func runQuietly(s *session, st *store.Store, r *merge.Previewed, words []string) error {
-	command, err := commands.At(st.Project, r.Workspace, commands.Subject{}, text.Command(words...))
+	command, err := commands.At(st.Project, filepath.Join(r.Workspace, string(st.Prefix)), commands.Subject{}, text.Command(words...))
 	if err != nil {
 		return err
 	}

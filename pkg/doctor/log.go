@@ -50,7 +50,7 @@ func (d *doctor) mendLog(m *store.Mission) error {
 	return err
 }
 
-func logPath(tx *store.Tx) string { return path.Join(plan.Dir(tx.Slug), plan.LogFile) }
+func logPath(tx *store.Tx) string { return path.Join(tx.Plan.Dir(), plan.LogFile) }
 
 func (d *doctor) rewriteLog(tx *store.Tx, checkout *git.Worktree, events []*status.Event) error {
 	set := &changeset.Set{Root: checkout.Path}

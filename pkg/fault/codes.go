@@ -14,6 +14,7 @@ const (
 	GitFailed             Code = "GIT_FAILED"
 	RepositoryUnsupported Code = "REPOSITORY_UNSUPPORTED"
 	NotAProject           Code = "NOT_A_PROJECT"
+	OtherProject          Code = "OTHER_PROJECT"
 	NoCommits             Code = "NO_COMMITS"
 	ActorRequired         Code = "ACTOR_REQUIRED"
 	MigrationRequired     Code = "MIGRATION_REQUIRED"

@@ -35,7 +35,7 @@ func whose(m *store.Mission, path string) string {
 		return "which belongs to " + text.List(plan.Codes(owners))
 	case len(sharers) > 0:
 		return "which is shared by " + text.List(plan.Codes(sharers))
-	case plan.InSpecs(path):
+	case m.Plan.Prefix.InSpecs(path):
 		return "which is part of a mission's plan or log"
 	}
 	return "which no work package owns"
@@ -61,7 +61,7 @@ func (w *waysIn) add(path string) {
 	sharers := w.rivals(w.m.Plan.Sharers(path, w.m.Board))
 	involvesPlanning := w.wp.IsPlanning() || slices.ContainsFunc(owners, (*plan.WP).IsPlanning)
 	switch {
-	case plan.InSpecs(path):
+	case w.m.Plan.Prefix.InSpecs(path):
 	case len(owners)+len(sharers) == 0:
 		w.free = append(w.free, pattern)
 	case involvesPlanning: // that shares nothing

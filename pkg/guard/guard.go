@@ -79,7 +79,7 @@ func Check(s *store.Store, m *store.Mission, wp *plan.WP, change *workspace.Chan
 	j.noteTrespass(change.Files)
 	paths := j.outside(change.Files, change.Contested)
 	if m.Plan.Adopted || j.ws.Inherited { // Spec Kitty wrote to the log on its branches
-		paths = slices.DeleteFunc(paths, func(path string) bool { return path == plan.Dir(m.Slug)+"/"+plan.LogFile })
+		paths = slices.DeleteFunc(paths, func(path string) bool { return path == m.Plan.Dir()+"/"+plan.LogFile })
 	}
 	undo := j.restore(change.Base, paths, "--staged", "--worktree") + " && " + j.ws.Git("commit", "-m", "Undo changes outside "+string(wp.Code))
 	return j.verdict(paths, undo)

@@ -118,9 +118,9 @@ type parts struct {
 func (g *merger) split(it *item) parts {
 	var p parts
 	for _, c := range it.change.Files {
-		slug, name, _ := plan.InMission(c.Path)
+		slug, name, _ := g.s.Prefix.InMission(c.Path)
 		switch {
-		case name == plan.LogFile, name == plan.SnapshotFile, strings.HasPrefix(c.Path, project.DerivedDir+"/"):
+		case name == plan.LogFile, name == plan.SnapshotFile, strings.HasPrefix(c.Path, g.s.Prefix.Path(project.DerivedDir)+"/"):
 			p.own = append(p.own, c)
 		case it.wp.IsPlanning() && slug == g.m.Slug && !it.reapplied: // addPlan has brought it
 		default:

@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -24,6 +25,8 @@ type wish struct {
 	Asker   actor.Actor  `json:"asker"`
 	// Since is the time of the mission's latest event.
 	Since string `json:"since"`
+	// Project is who can serve it, since each has its own rules and tests.
+	Project subtree.Prefix `json:"project,omitempty"`
 }
 
 // answer is what a batch has made of a wish.
@@ -78,7 +81,7 @@ func inQueue(ctx context.Context, s *store.Store, req Request) (*Result, error) 
 }
 
 func newCaller(s *store.Store, req Request) (*caller, error) {
-	c := &caller{s: s, wish: wish{Options: req.options(), Asker: situation.Named(req.Agent, "")}}
+	c := &caller{s: s, wish: wish{Options: req.options(), Asker: situation.Named(req.Agent, ""), Project: s.Prefix}}
 	var err error
 	if !req.All {
 		g := &merger{s: s}
@@ -155,7 +158,7 @@ func waitingCallers(s *store.Store, own *caller) ([]*caller, error) {
 	callers := []*caller{own}
 	for _, entry := range queueOf(s).Entries() {
 		c := &caller{ticket: entry.ID}
-		if entry.ID == own.ticket || json.Unmarshal(entry.Wish, &c.wish) != nil {
+		if entry.ID == own.ticket || json.Unmarshal(entry.Wish, &c.wish) != nil || c.Project != s.Prefix {
 			continue
 		}
 		project, err := s.Fork()

@@ -8,7 +8,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
@@ -19,7 +18,7 @@ func (g *merger) addPlan() error {
 	if g.m.Plan.Task {
 		return nil
 	}
-	repo, dir := g.s.Repo, plan.Dir(g.m.Slug)
+	repo, dir := g.s.Repo, g.m.Plan.Dir()
 	edits := map[string]git.Entry{}
 	onTarget, err := repo.Entry(g.m.Tip, dir)
 	switch {
@@ -55,7 +54,7 @@ func (g *merger) planFromCheckout(edits map[string]git.Entry) error {
 	for _, name := range slices.AppendSeq(names, maps.Keys(g.m.Plan.Sources)) {
 		data, err := g.m.Source(name)
 		if err == nil && data != nil {
-			edits[path.Join(plan.Dir(g.m.Slug), name)], err = g.s.Repo.WriteBlob(data)
+			edits[path.Join(g.m.Plan.Dir(), name)], err = g.s.Repo.WriteBlob(data)
 		}
 		if err != nil {
 			return err
@@ -77,8 +76,8 @@ func (g *merger) planFromTarget(edits map[string]git.Entry) error {
 		if err != nil {
 			return err
 		}
-		slug, name, _ := plan.InMission(c.Path)
-		if slug == g.m.Slug && (name != plan.LogFile || there.ID == "") || there.ID == "" && slices.Contains(project.OwnFiles(), c.Path) {
+		slug, name, _ := g.s.Prefix.InMission(c.Path)
+		if slug == g.m.Slug && (name != plan.LogFile || there.ID == "") || there.ID == "" && slices.Contains(g.s.OwnPaths(), c.Path) {
 			edits[c.Path] = c.New
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -142,7 +141,7 @@ func (g *merger) buildBranch(ctx context.Context, branch string, pr reconcile.Pu
 	r.noteAutomatic(items)
 	// The record names the code alone, since the plan and the log may go on changing.
 	pr.Commit = g.head
-	codeless, err := g.s.Repo.Take(pr.Onto, g.head, append(project.OwnFiles(), plan.Dir(g.m.Slug)))
+	codeless, err := g.s.Repo.Take(pr.Onto, g.head, append(g.s.OwnPaths(), g.m.Plan.Dir()))
 	if err == nil {
 		pr.Base, err = g.s.Repo.WriteCommit(codeless, "A pull request without its code", g.s.Now(), pr.Onto)
 	}
@@ -224,6 +223,6 @@ func (g *merger) describe(codes []status.Code, branch string) string {
 		fmt.Fprintf(&b, "\nThe merged result passed: %s\n", text.Markdown(builds[0].Passed))
 	}
 	fmt.Fprintf(&b, "\nThe spec and the plan of the mission %s are in %s. Any way of merging will do: after a pull, git kitty marks the work done.\n",
-		text.Markdown(g.m.Plan.Name), text.Markdown(plan.Dir(g.m.Slug)))
+		text.Markdown(g.m.Plan.Name), text.Markdown(g.m.Plan.Dir()))
 	return b.String()
 }

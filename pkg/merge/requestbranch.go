@@ -120,7 +120,7 @@ func (g *merger) withAdditions(r *Result, there git.Upstream) (git.OID, error) {
 	if err != nil {
 		return "", err
 	}
-	log := path.Join(plan.Dir(g.m.Slug), plan.LogFile)
+	log := path.Join(g.m.Plan.Dir(), plan.LogFile)
 	delete(merged.Conflicts, log)
 	if len(merged.Conflicts) > 0 {
 		return "", fault.New(fault.MergeConflict, "what others have pushed to %s conflicts with the work in %s, and is left as it is; make their change in the lane and delete that branch, then push again", there.Name, text.List(merged.Paths())).

@@ -74,7 +74,7 @@ func clearSite(s *store.Store, kind siteKind) (wasThere bool, _ error) {
 // open makes sure of the merge worktree. It gets files only when git has to merge in it or a command has to run.
 func (j *journal) open(s *store.Store, onto git.OID) (err error) {
 	if j.worktree != nil && j.worktree.Exists() {
-		return j.save()
+		return cmp.Or(s.Mark(j.worktree), j.save())
 	}
 	if j.worktree != nil {
 		if err := workspace.Remove(s, j.worktree); err != nil {

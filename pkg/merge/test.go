@@ -216,8 +216,8 @@ func (g *merger) reportTests(r *Result, v verdict) {
 
 // noteNewTests warns if what has landed brings a test command of its own. No work sets the rules that it is judged by.
 func (g *merger) noteNewTests(commit git.OID, items []*item) {
-	data, _ := g.s.Repo.ReadFile(commit, project.ConfigFile) // the next command reports a config that cannot be read
-	config, _, err := project.ParseConfig(project.ConfigFile, data)
+	data, _ := g.s.Repo.ReadFile(commit, g.s.Prefix.Path(project.ConfigFile)) // the next command reports a config that cannot be read
+	config, _, err := g.s.ParseConfig(project.ConfigFile, data)
 	if data == nil || err != nil || config.Merge.TestCommand == g.policy.Merge.TestCommand {
 		return
 	}

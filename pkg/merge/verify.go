@@ -51,7 +51,7 @@ func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool) error 
 // checkDrivers looks for files in which a merge driver has left the change out without a conflict, as merge=ours does.
 func (g *merger) checkDrivers(it *item, base, theirs git.OID, merged *merging.Result) error {
 	repo, tree := g.s.Repo, merged.Tree
-	wanted, err := history.Between(repo, base, theirs)
+	wanted, err := history.Between(g.s.Project, base, theirs)
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func SuggestsBulkEdit(spec []byte) []string {
 // edit: it owns the occurrence map, or a path in the mission's folder.
 func (p *Plan) PlansBulkEdit(wp *WP) bool {
 	folder := ownership.NewManifest(ownership.Literal(Dir(p.Slug)) + "/")
-	return slices.ContainsFunc(ownership.NewManifest(wp.Owned...), func(pattern ownership.Pattern) bool {
+	return slices.ContainsFunc(ownership.NewManifest(p.localPatterns(wp.Owned)...), func(pattern ownership.Pattern) bool {
 		_, inFolder := folder.Overlap(ownership.Manifest{pattern}, nil)
 		return path.Base(pattern.String()) == OccurrenceMapFile || inFolder && entersSpecs(pattern)
 	})

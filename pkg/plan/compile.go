@@ -63,7 +63,8 @@ func (d *Draft) Compile(s Setting) (*Compiled, error) {
 			d.checkPatterns(wp, o.owned, s.Tree)
 			d.checkPatterns(wp, o.shared, s.Tree)
 		}
-		wp.Surface = cmp.Or(wp.Surface, ownership.NewManifest(wp.Owned...).Surface(s.Tree.IsFile))
+		surface := ownership.NewManifest(wp.Owned...).Surface(s.Tree.IsFile)
+		wp.Surface = cmp.Or(wp.Surface, d.Prefix.Local(surface))
 		wp.ModeInferred = false // the file is about to say so
 	}
 	l := newLayout(&d.Plan, d.Holdings(board, s.Shared), s.Tree.IsFile)

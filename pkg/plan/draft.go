@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
-	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -23,6 +23,8 @@ type Folder struct {
 	Meta Meta
 	// Files is keyed by paths relative to the folder.
 	Files map[string][]byte
+	// Prefix is the project's folder in the repository.
+	Prefix subtree.Prefix
 }
 
 // Draft is a mission's files, read but not yet judged. Reading never fails: what
@@ -65,7 +67,7 @@ func Read(folder Folder) *Draft {
 	d := &Draft{
 		Plan: Plan{
 			Slug: m.Slug, Name: m.Name, Type: m.Type, Target: m.Target,
-			Coordination: m.Coordination, BulkEdit: m.ChangeMode == "bulk_edit",
+			Coordination: m.Coordination, BulkEdit: m.ChangeMode == "bulk_edit", Prefix: folder.Prefix,
 		},
 		folder:  folder,
 		origins: map[*WP]*origin{},
@@ -171,16 +173,16 @@ func (d *Draft) assemble(f *wpFile, entry manifestEntry, broken bool) *WP {
 		wp.Requirements = appendNew(wp.Requirements, strings.ToUpper(item.Text))
 	}
 	for _, item := range o.owned.List {
-		wp.Owned = appendNew(wp.Owned, ownership.Clean(item.Text))
+		wp.Owned = appendNew(wp.Owned, d.Prefix.Pattern(item.Text))
 	}
 	for _, item := range o.shared.List {
-		wp.Shared = appendNew(wp.Shared, ownership.Clean(item.Text))
+		wp.Shared = appendNew(wp.Shared, d.Prefix.Pattern(item.Text))
 	}
 	if wp.Mode == "" && len(wp.Owned) == 0 && len(wp.Shared) > 0 {
 		wp.Mode, wp.ModeInferred = CodeChange, true
 	}
 	if wp.Mode == "" {
-		wp.Mode, wp.ModeInferred = inferMode(wp.Owned, d.folder.Files[f.name]), true
+		wp.Mode, wp.ModeInferred = inferMode(d.localPatterns(wp.Owned), d.folder.Files[f.name]), true
 	}
 	if a, b := codesIn(entry.Dependencies), codesIn(f.Dependencies); len(a) > 0 && len(b) > 0 && !slices.Equal(a, b) {
 		d.refuse(fault.DependencyMismatch, f.name, f.line("dependencies"), fault.Details{WP: string(f.code)},

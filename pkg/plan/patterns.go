@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 )
@@ -32,20 +33,38 @@ func CheckPattern(wp *WP, typed string) *fault.Error {
 	return e.With(fault.Details{WP: string(wp.Code), Path: ownership.Clean(typed)})
 }
 
+// CheckPatternIn is CheckPattern for a project that may be in a subfolder.
+func CheckPatternIn(prefix subtree.Prefix, wp *WP, typed string) *fault.Error {
+	pattern := prefix.Pattern(typed)
+	if _, err := ownership.Parse(pattern); err != nil {
+		return CheckPattern(wp, typed)
+	}
+	return CheckPattern(wp, prefix.Local(pattern))
+}
+
+func (p *Plan) localPatterns(patterns []string) []string {
+	var local []string
+	for _, pattern := range patterns {
+		local = append(local, p.Prefix.Local(pattern))
+	}
+	return local
+}
+
 func (d *Draft) checkPatterns(wp *WP, patterns sourced, tree Tree) {
 	var fresh []string
 	for _, item := range patterns.List {
-		if e := CheckPattern(wp, item.Text); e != nil {
+		if e := CheckPatternIn(d.Prefix, wp, item.Text); e != nil {
 			d.refuse(e.Code, patterns.file, item.Line, e.Details, "%s", e.Message)
 			continue
 		}
-		p, _ := ownership.Parse(item.Text)
+		p, _ := ownership.Parse(d.Prefix.Pattern(item.Text))
+		typed := d.Prefix.Typed(p.String())
 		switch nearest, missed := tree.Miss(p); {
-		case !missed, d.origins[wp].file.intends(p.String()):
+		case !missed, d.origins[wp].file.intends(typed):
 		case nearest != "":
-			d.warn(fault.PatternMatchesNone, patterns.file, item.Line, "%s matches no file; did you mean %s?", p, nearest)
+			d.warn(fault.PatternMatchesNone, patterns.file, item.Line, "%s matches no file; did you mean %s?", typed, d.Prefix.Typed(nearest))
 		default:
-			fresh = append(fresh, p.String())
+			fresh = append(fresh, typed)
 		}
 	}
 	if fresh != nil {
@@ -87,7 +106,7 @@ func (d *Draft) refuseOverlap(o Overlap) {
 		patterns = d.origins[o.B].shared
 	}
 	for _, item := range patterns.List {
-		if ownership.Clean(item.Text) == o.Clash.B.String() {
+		if d.Prefix.Pattern(item.Text) == o.Clash.B.String() {
 			file, line = patterns.file, item.Line
 		}
 	}

@@ -12,12 +12,13 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
 // Where a mission keeps its files.
 const (
-	SpecsDir          = "kitty-specs"
+	SpecsDir          = subtree.SpecsDir
 	MetaFile          = "meta.json"
 	SpecFile          = "spec.md"
 	PlanFile          = "plan.md"
@@ -67,6 +68,8 @@ type Plan struct {
 	Task bool `json:"task,omitempty"`
 	// After is the id of the task that this one is built on, if any.
 	After string `json:"after_mission_id,omitempty"`
+	// Prefix is the project's folder in the repository. The patterns here have it before them.
+	Prefix subtree.Prefix `json:"project,omitempty"`
 }
 
 // WP is a work package.
@@ -97,8 +100,26 @@ func (wp *WP) IsPlanning() bool { return wp.Lane == "" }
 // Lane names a group of work packages that share a branch and a worktree.
 type Lane string
 
-// Dir returns the repository path of a mission's folder.
+// Dir returns the path of a mission's folder in its project.
 func Dir(slug string) string { return path.Join(SpecsDir, slug) }
+
+// Dir returns the repository path of the mission's folder.
+func (p *Plan) Dir() string { return p.Prefix.Mission(p.Slug) }
+
+// MoveTo makes the plan that of a project that has moved to another folder.
+func (p *Plan) MoveTo(prefix subtree.Prefix) {
+	if prefix == p.Prefix {
+		return
+	}
+	for _, wp := range p.WPs {
+		for _, patterns := range [][]string{wp.Owned, wp.Shared} {
+			for i, pattern := range patterns {
+				patterns[i] = prefix.Pattern(p.Prefix.Typed(pattern))
+			}
+		}
+	}
+	p.Prefix = prefix
+}
 
 // WP returns the work package with this code, or nil.
 func (p *Plan) WP(code status.Code) *WP {
@@ -136,6 +157,9 @@ func Decode(payload []byte) (*Plan, error) {
 	}
 	if !ValidSlug(p.Slug) || p.Target != "" && !ValidBranch(p.Target) || p.Coordination != "" && !ValidBranch(p.Coordination) {
 		return nil, fmt.Errorf("the plan's folder %q or one of its branches is not a safe name", p.Slug)
+	}
+	if !p.Prefix.IsValid() {
+		return nil, fmt.Errorf("the plan's project %q is not a folder of the repository", p.Prefix)
 	}
 	if p.After != "" && !ident.Valid(p.After) {
 		return nil, fmt.Errorf("the plan is built on %q, which is not a mission's id", p.After)

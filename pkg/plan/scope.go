@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/rights"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -17,6 +18,7 @@ type Scope struct {
 	common  ownership.Manifest
 	wp      *WP
 	adopted bool
+	prefix  subtree.Prefix
 }
 
 func (wp *WP) rights(b *status.Board) rights.List {
@@ -61,7 +63,7 @@ func (wp *WP) GivenPatterns(b *status.Board) []string {
 // Scope returns the scope of one of the plan's work packages. shared is the
 // config's list of files that any work package may touch.
 func (p *Plan) Scope(wp *WP, b *status.Board, shared []string) Scope {
-	return Scope{rights: wp.rights(b), common: ownership.NewManifest(shared...), wp: wp, adopted: p.Adopted}
+	return Scope{rights: wp.rights(b), common: ownership.NewManifest(shared...), wp: wp, adopted: p.Adopted, prefix: p.Prefix}
 }
 
 // Allows reports whether the work package may change a path.
@@ -69,7 +71,7 @@ func (s Scope) Allows(file string) bool {
 	if s.rightTo(file) != rights.None {
 		return true
 	}
-	return !InSpecs(file) && (s.wp.Unscoped || s.common.Owns(file))
+	return !s.prefix.InSpecs(file) && (s.wp.Unscoped || s.common.Owns(file))
 }
 
 // Owns reports whether a path is the work package's alone.
@@ -82,7 +84,7 @@ func (s Scope) Shares(file string) bool { return s.rightTo(file) == rights.Share
 func (s Scope) rightTo(file string) rights.Right {
 	mayEnterSpecs := s.wp.Mode == Planning || s.adopted
 	isLog := strings.EqualFold(path.Base(file), LogFile)
-	if InSpecs(file) && (isLog || !mayEnterSpecs) {
+	if s.prefix.InSpecs(file) && (isLog || !mayEnterSpecs) {
 		return rights.None
 	}
 	return s.rights.To(file)
@@ -100,19 +102,11 @@ func (p *Plan) having(right rights.Right, file string, b *status.Board) []*WP {
 	})
 }
 
-// InSpecs reports whether a repository path is in the missions' folder, in any case.
-func InSpecs(file string) bool {
-	top, _, _ := strings.Cut(file, "/")
-	return strings.EqualFold(top, SpecsDir)
-}
+// InSpecs reports whether a path in a project is in the missions' folder, in any case.
+func InSpecs(file string) bool { return subtree.Prefix("").InSpecs(file) }
 
-// InMission splits a repository path into a mission's folder and the rest.
-func InMission(file string) (slug, name string, ok bool) {
-	if rest, found := strings.CutPrefix(file, SpecsDir+"/"); found {
-		return strings.Cut(rest, "/")
-	}
-	return "", "", false
-}
+// InMission splits a path in a project into a mission's folder and the rest.
+func InMission(file string) (slug, name string, ok bool) { return subtree.Prefix("").InMission(file) }
 
 func entersSpecs(p ownership.Pattern) bool { return p.Enters(SpecsDir) }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/wording"
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
@@ -88,6 +89,15 @@ func (s *Strings) UnmarshalYAML(n *yaml.Node) error {
 
 // ParseConfig reads a config, and fills in the defaults; data may be nil.
 func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
+	return parseConfig("", file, data)
+}
+
+// ParseConfig reads a config of this project, whose patterns it gives from the top of the repository.
+func (p *Project) ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
+	return parseConfig(p.Prefix, file, data)
+}
+
+func parseConfig(prefix subtree.Prefix, file string, data []byte) (Config, []fault.Warning, error) {
 	var c Config
 	c.Workspace.StaleMinutes, c.Merge.TestMinutes = 10, 30
 	c.Run.Jobs, c.Run.Rounds, c.Run.Minutes = 4, 3, 60
@@ -109,11 +119,8 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 		line := cmp.Or(yamldoc.Get(yamldoc.Get(root, section), key), root).Line
 		return fault.InFile(fault.FileInvalid, file, line, "%s.%s is %q; it must be one of %s", section, key, *value, text.List(choices))
 	}
-	for i, pattern := range c.Ownership.Shared {
-		if _, err := ownership.Parse(pattern); err != nil {
-			return c, nil, fault.InFile(fault.FileInvalid, file, cmp.Or(yamldoc.Get(root, "ownership"), root).Line, "the shared pattern %q %v", pattern, err)
-		}
-		c.Ownership.Shared[i] = ownership.Clean(pattern)
+	if err := c.placePatterns(prefix, file, root); err != nil {
+		return c, nil, err
 	}
 	if err := checkTemplates(file, yamldoc.Get(root, "commit"), c.Extra.Commit); err != nil {
 		return c, nil, err
@@ -122,6 +129,24 @@ func ParseConfig(file string, data []byte) (Config, []fault.Warning, error) {
 		choose(&c.Ownership.Enforce, "ownership", "enforce", EnforceBlock, EnforceWarn, EnforceOff),
 		choose(&c.Extra.Merge.Via, "merge", "via", settings.ViaLocal, settings.ViaRequest),
 		choose(&c.Merge.Strategy, "merge", "strategy", "merge", "squash", "rebase"))
+}
+
+// placePatterns checks the config's patterns, and makes them start at the top of the repository.
+func (c *Config) placePatterns(prefix subtree.Prefix, file string, root *yaml.Node) error {
+	for i, typed := range c.Ownership.Shared {
+		c.Ownership.Shared[i] = prefix.Pattern(typed)
+		if _, err := ownership.Parse(c.Ownership.Shared[i]); err != nil {
+			return fault.InFile(fault.FileInvalid, file, cmp.Or(yamldoc.Get(root, "ownership"), root).Line, "the shared pattern %q %v", typed, err)
+		}
+	}
+	for i, rule := range c.Extra.Merge.Resolve {
+		c.Extra.Merge.Resolve[i].Pattern = prefix.Pattern(rule.Pattern)
+		if _, err := ownership.Parse(c.Extra.Merge.Resolve[i].Pattern); err != nil {
+			at := cmp.Or(yamldoc.Get(yamldoc.Get(yamldoc.Get(root, "merge"), "resolve"), rule.Pattern), root)
+			return fault.InFile(fault.FileInvalid, file, at.Line, "in merge.resolve, the pattern %q %v", rule.Pattern, err)
+		}
+	}
+	return nil
 }
 
 func checkTemplates(file string, section *yaml.Node, commit settings.Commit) error {

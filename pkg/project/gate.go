@@ -49,7 +49,7 @@ func (p *Project) Gate() error {
 		if refs, err := p.Repo.Refs(MissionRefs); err != nil || len(refs) > 0 {
 			return err
 		}
-		newest = noProject
+		return p.missing()
 	}
 	return CheckSchema(newest)
 }
@@ -133,7 +133,7 @@ func SchemaAt(root string) (int, error) {
 
 // Upgraded reports whether a commit holds the project in this version's schema.
 func (p *Project) Upgraded(commit git.OID) (bool, error) {
-	data, err := p.Repo.ReadFile(commit, MetadataFile)
+	data, err := p.Repo.ReadFile(commit, p.Prefix.Path(MetadataFile))
 	if err != nil {
 		return false, err
 	}

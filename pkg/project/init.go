@@ -14,6 +14,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -79,7 +80,7 @@ func Create(dir string) error {
 // current one, unless that is one of ours.
 func (p *Project) Home() string {
 	if here := p.Repo.Here(); here != nil && !IsOurs(here) {
-		return here.Path
+		return p.In(here)
 	}
 	return p.Root
 }
@@ -110,13 +111,13 @@ func (p *Project) Init() (*InitResult, error) {
 		}
 		return &InitResult{UUID: config.Project.UUID, Root: root}, err
 	}
-	scaffold, id, err := Scaffold(root, uuid.NewString())
+	changed, id, err := p.Scaffold(root, uuid.NewString())
 	if err != nil {
 		return nil, err
 	}
 	r := &InitResult{UUID: id, Root: root}
 	for _, name := range OwnFiles() {
-		if data, ok := scaffold[name]; ok {
+		if data, ok := changed[name]; ok {
 			if err := files.Write(root, name, data); err != nil {
 				return nil, err
 			}
@@ -130,6 +131,15 @@ func (p *Project) Init() (*InitResult, error) {
 // Scaffold returns the new content of those of OwnFiles that a checkout lacks
 // or has in an older form, and the project's id, which is fresh if it had none.
 func Scaffold(root, fresh string) (changed map[string][]byte, id string, err error) {
+	return scaffold("", root, fresh)
+}
+
+// Scaffold is the function of that name, for the project's folder in a checkout.
+func (p *Project) Scaffold(root, fresh string) (changed map[string][]byte, id string, err error) {
+	return scaffold(p.Prefix, root, fresh)
+}
+
+func scaffold(prefix subtree.Prefix, root, fresh string) (changed map[string][]byte, id string, err error) {
 	old := map[string][]byte{}
 	for _, name := range OwnFiles() {
 		if old[name], err = files.ReadOptional(filepath.Join(root, name)); err != nil {
@@ -137,7 +147,7 @@ func Scaffold(root, fresh string) (changed map[string][]byte, id string, err err
 		}
 	}
 	file := filepath.Join(root, ConfigFile)
-	config, _, err := ParseConfig(file, old[ConfigFile])
+	config, _, err := parseConfig(prefix, file, old[ConfigFile])
 	if err != nil {
 		return nil, "", fault.From(err).Try(EditCommand(file))
 	}

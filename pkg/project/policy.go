@@ -78,7 +78,7 @@ func (p *Project) policyIn(root, target string) (parsedPolicy, error) {
 
 func (p *Project) configRoot(target string) string {
 	if w := p.Checkout(target); w != nil {
-		return w.Path
+		return p.In(w)
 	}
 	return p.Root
 }
@@ -98,15 +98,15 @@ func (p *Project) readPolicySource(root, target string) (policySource, error) {
 
 func (p *Project) parsePolicy(target string, source policySource) (Config, []fault.Warning, error) {
 	file, onDisk := source.file, source.onDisk
-	committed, err := p.Repo.ReadFile(source.tip, ConfigFile)
+	committed, err := p.Repo.ReadFile(source.tip, p.Prefix.Path(ConfigFile))
 	if err != nil {
 		return Config{}, nil, err
 	}
-	local, warnings, localErr := ParseConfig(file, onDisk)
+	local, warnings, localErr := p.ParseConfig(file, onDisk)
 	if committed == nil || bytes.Equal(committed, onDisk) {
 		return local, warnings, localErr
 	}
-	c, warnings, err := ParseConfig(target+":"+ConfigFile, committed)
+	c, warnings, err := p.ParseConfig(target+":"+p.Prefix.Path(ConfigFile), committed)
 	local.Agents, local.Project = c.Agents, c.Project // neither is policy
 	switch {
 	case err != nil, onDisk == nil:

@@ -18,6 +18,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -42,7 +43,9 @@ type Project struct {
 	// Top is the main checkout. In a bare repository it is the first of the
 	// user's worktrees that holds the project. Root is the project's folder there.
 	Top, Root string
-	Now       func() time.Time
+	// Prefix is the project's folder in the repository.
+	Prefix subtree.Prefix
+	Now    func() time.Time
 	// Progress is told of each step of long work.
 	Progress func(step string)
 	// Notes collects the warnings of the operations that run on the project.
@@ -54,7 +57,7 @@ type Project struct {
 	worktreesFolder string
 }
 
-// Locate opens the repository that dir is in, whatever it holds.
+// Locate opens the repository that dir is in, whatever it holds, at the project that is nearest to dir.
 func Locate(dir string) (*Project, error) {
 	err := relinkAround(dir)
 	if err != nil {
@@ -65,14 +68,15 @@ func Locate(dir string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Repo: repo, Now: failpoint.Now, Progress: func(string) {}, policies: map[string]parsedPolicy{}}
+	prefix := nearestPrefix(repo, dir)
 	for _, w := range p.Worktrees() {
-		if w.Main || !IsOurs(w) && files.Exists(filepath.Join(w.Path, Dir)) {
-			p.Root = w.Path
+		if w.Main || !IsOurs(w) && files.Exists(filepath.Join(w.Path, prefix.Path(Dir))) {
+			p.Top = w.Path
 			break
 		}
 	}
-	p.Root = cmp.Or(p.Root, repo.Workdir)
-	p.Top = p.Root
+	p.Top = cmp.Or(p.Top, repo.Workdir)
+	p.settle(prefix)
 	return p, nil
 }
 
@@ -99,7 +103,7 @@ func (p *Project) on(repo *git.Repo, err error) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Repo: repo, Top: p.Top, Root: p.Root, Now: p.Now, Progress: p.Progress, policies: map[string]parsedPolicy{}}, nil
+	return &Project{Repo: repo, Top: p.Top, Root: p.Root, Prefix: p.Prefix, Now: p.Now, Progress: p.Progress, policies: map[string]parsedPolicy{}}, nil
 }
 
 // Close frees the repository.
@@ -148,19 +152,16 @@ func (p *Project) WorktreeAround(path string) (found *git.Worktree) {
 	return found
 }
 
-// In returns the project's folder in a worktree.
-func (p *Project) In(w *git.Worktree) string { return w.Path }
-
-// Roots returns the user's own checkouts, the main one first, and then the current one.
+// Roots returns the project's folder in the user's own checkouts, the main one first, and then the current one.
 func (p *Project) Roots() []string {
 	roots := []string{p.Root}
 	for _, w := range p.Worktrees() {
-		if w.Path != p.Root && !IsOurs(w) && w.Path != p.Repo.Workdir && w.Exists() {
-			roots = append(roots, w.Path)
+		if w.Path != p.Top && !IsOurs(w) && w.Path != p.Repo.Workdir && w.Exists() {
+			roots = append(roots, p.In(w))
 		}
 	}
-	if here := p.Repo.Workdir; here != "" && here != p.Root {
-		roots = append(roots, here)
+	if here := p.Repo.Workdir; here != "" && here != p.Top {
+		roots = append(roots, filepath.Join(here, string(p.Prefix)))
 	}
 	return roots
 }

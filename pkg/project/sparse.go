@@ -9,7 +9,7 @@ import (
 
 // SparseHead returns the commit that a checkout is at if it is sparse, and otherwise "".
 func (p *Project) SparseHead(root string) (git.OID, error) {
-	if w := p.FindWorktree(func(w *git.Worktree) bool { return w.Path == root }); w != nil && w.Sparse() {
+	if w := p.CheckoutAt(root); w != nil && w.Sparse() {
 		return w.Head()
 	}
 	return "", nil
@@ -24,5 +24,5 @@ func (p *Project) OutsideCone(root, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.Repo.ReadFile(head, name)
+	return p.Repo.ReadFile(head, p.Prefix.Path(name))
 }

@@ -83,11 +83,22 @@ func AfterUpdate(s *store.Store) (*Result, error) {
 	if here == nil || here.Branch == "" {
 		return r, nil
 	}
-	names, err := s.Targeting(here.Branch)
-	if err != nil {
-		return nil, err
+	err := r.addTargeting(s, here.Branch)
+	for _, other := range s.Others() { // git runs its hooks at the top, for all projects at once
+		if err == nil && other.Gate() == nil {
+			err = r.addTargeting(other, here.Branch)
+			s.Note(other.Noted()...)
+		}
 	}
-	return r, r.addAll(s, names, hookActor)
+	return r, err
+}
+
+func (r *Result) addTargeting(s *store.Store, branch string) error {
+	names, err := s.Targeting(branch)
+	if err != nil {
+		return err
+	}
+	return r.addAll(s, names, hookActor)
 }
 
 func (r *Result) addAll(s *store.Store, names []store.Name, actor status.Actor) error {

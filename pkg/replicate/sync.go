@@ -140,7 +140,7 @@ func (y *syncer) round() error {
 	all := maps.Clone(ours)
 	maps.Copy(all, theirs)
 	for _, id := range slices.Sorted(maps.Keys(all)) {
-		if !ident.Valid(id) || !strings.HasPrefix(id, y.only) {
+		if !ident.Valid(id) || !strings.HasPrefix(id, y.only) || y.s.IsOtherProjects(id, all[id]) {
 			continue
 		}
 		err := y.exchange(id, ours[id], theirs[id])

@@ -31,7 +31,7 @@ type stay struct {
 }
 
 func draw(m *store.Mission, events []*status.Event) Record {
-	d := &drawer{log: path.Join(plan.Dir(m.Slug), plan.LogFile), spent: map[status.State]time.Duration{}}
+	d := &drawer{log: path.Join(m.Plan.Dir(), plan.LogFile), spent: map[status.State]time.Duration{}}
 	d.Record = Record{Schema: 1, MissionID: m.ID, Mission: m.Slug, Name: m.Plan.Name, Type: m.Plan.Type, Target: m.Plan.Target, Minutes: map[string]float64{}}
 	byWP := map[*plan.WP][]*status.Event{}
 	for _, e := range events {

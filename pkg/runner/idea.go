@@ -98,7 +98,7 @@ func askToAccept(m *store.Mission, agent string, decisions []*questions.Decision
 		Flow:    "run",
 		Slot:    "plan " + strconv.Itoa(len(acceptances(decisions))+1),
 		Key:     acceptanceKey,
-		Text:    "Is the plan in " + plan.Dir(m.Slug) + " to be carried out? Answer " + acceptance + ", or say what must change.",
+		Text:    "Is the plan in " + m.Plan.Dir() + " to be carried out? Answer " + acceptance + ", or say what must change.",
 		Options: []string{acceptance},
 	}
 	sub := workflow.Subject{Selector: binding.Selector{Mission: m.Slug}, Agent: agent}

@@ -2,11 +2,8 @@ package runner
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -31,6 +28,6 @@ func (before checkoutState) changedIn(m *store.Mission, checkout *git.Worktree) 
 	committed, _ := m.Store().Repo.Diff(before.head, now.head)
 	edited := slices.DeleteFunc(now.dirty, func(name string) bool { return slices.Contains(before.dirty, name) })
 	return slices.DeleteFunc(append(git.Paths(committed), edited...), func(name string) bool {
-		return plan.InSpecs(name) || strings.HasPrefix(name, project.Dir+"/")
+		return m.Store().IsOwnPath(name)
 	})
 }

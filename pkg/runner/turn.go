@@ -40,6 +40,9 @@ func (w *worker) call(a assignment) error {
 			return err
 		}
 	}
+	if checkout := w.s.WorktreeAround(a.dir); checkout != nil && !a.isLane { // only a lane names its project at its top
+		a.dir = w.s.In(checkout)
+	}
 	hookup, err := edithook.Install(w.agent.EditHook, edithook.Site{CommonDir: w.s.Repo.CommonDir, Dir: a.dir, IsLane: a.isLane})
 	if err != nil {
 		w.s.Note(fault.Warn(fault.HooksMissing, "a write by %s outside its files is refused only when it is committed: %v", w.agent.presetName, err))

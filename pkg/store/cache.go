@@ -21,7 +21,7 @@ const cacheVersion = 5
 // inputs cannot be named.
 func (m *Mission) cacheKey(draft draftInputs) string {
 	h := sha256.New()
-	fmt.Fprintf(h, "%d %q %q %q %q\n", cacheVersion, m.ID, m.head.commit, draft.Path, draft.Meta)
+	fmt.Fprintf(h, "%d %q %q %q %q %q\n", cacheVersion, m.store.Prefix, m.ID, m.head.commit, draft.Path, draft.Meta)
 	for _, c := range m.copies {
 		fmt.Fprintf(h, "%q %s\n", c.name, c.id)
 	}

@@ -58,9 +58,9 @@ func (s *Store) InCommits(commits ...git.OID) ([]*Mission, error) {
 
 // gatherLogs adds a commit's logs to their missions, leaving out those that pin no plan.
 func (s *Store) gatherLogs(commit git.OID, missions map[string]*Mission) error {
-	folders, err := s.Repo.List(commit, plan.SpecsDir)
+	folders, err := s.Repo.List(commit, s.Prefix.Path(plan.SpecsDir))
 	for slug := range folders {
-		name := path.Join(plan.Dir(slug), plan.LogFile)
+		name := path.Join(s.Prefix.Mission(slug), plan.LogFile)
 		data, err := s.Repo.ReadFile(commit, name)
 		if err != nil {
 			return err

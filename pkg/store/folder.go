@@ -30,14 +30,14 @@ type Folder struct {
 	tree git.OID
 }
 
-// FolderAt returns a mission's folder in a checkout.
+// FolderAt returns a mission's folder under a project's folder.
 func FolderAt(root, slug string) *Folder { return &Folder{Path: filepath.Join(root, plan.Dir(slug))} }
 
 // folder returns the copy that a mission is read from: the target branch's,
 // from disk where that is checked out; failing that, any checkout's.
 func (s *Store) folder(slug, target string, tip git.OID) (*Folder, error) {
 	if w := s.Checkout(target); w != nil && !w.Rebasing {
-		if f := FolderAt(w.Path, slug); isDir(f.Path) {
+		if f := FolderAt(s.In(w), slug); isDir(f.Path) {
 			f.OnTarget = true
 			return f, nil
 		}
@@ -65,12 +65,12 @@ func (s *Store) committedFolder(slug, branch string, tip git.OID) (*Folder, erro
 	if !upgraded {
 		return nil, nil
 	}
-	return &Folder{Path: branch + ":" + plan.Dir(slug), OnTarget: true, repo: s.Repo, tree: e.ID}, nil
+	return &Folder{Path: branch + ":" + s.Prefix.Mission(slug), OnTarget: true, repo: s.Repo, tree: e.ID}, nil
 }
 
 // missionTree finds a mission's folder in a commit.
 func (s *Store) missionTree(slug string, commit git.OID) (git.Entry, error) {
-	return s.Repo.Entry(commit, plan.Dir(slug))
+	return s.Repo.Entry(commit, s.Prefix.Mission(slug))
 }
 
 // Read returns a file's content, or nil if the folder has no such file. A link

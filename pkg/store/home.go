@@ -37,7 +37,7 @@ func (m *Mission) RulesRoot() string {
 		return m.Root()
 	}
 	if w := m.store.Checkout(m.Plan.Target); w != nil {
-		return w.Path
+		return m.store.In(w)
 	}
 	return m.store.Root
 }
@@ -83,7 +83,7 @@ func (s *Store) movedFolders() []string {
 	var slugs []string
 	for _, w := range s.Worktrees() {
 		slug, hasDocuments := places.MissionOfDocuments(w.Branch)
-		if hasDocuments && isDir(FolderAt(w.Path, slug).Path) {
+		if hasDocuments && isDir(FolderAt(s.In(w), slug).Path) {
 			slugs = append(slugs, slug)
 		}
 	}

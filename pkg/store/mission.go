@@ -161,7 +161,7 @@ func (m *Mission) NeedTarget() error {
 	if remote, _ := m.store.Repo.Ref("refs/remotes/origin/" + target); remote != "" {
 		return e.Try(text.Command("git", "branch", target, "origin/"+target))
 	}
-	if w := m.store.FindWorktree(func(w *git.Worktree) bool { return w.Path == m.store.Root && w.Branch != "" }); w != nil {
+	if w := m.store.FindWorktree(func(w *git.Worktree) bool { return w.Path == m.store.Top && w.Branch != "" }); w != nil {
 		return e.Try(m.Command("mission", "set-target", w.Branch))
 	}
 	return e.Try("git branch --list")
@@ -203,12 +203,12 @@ func (m *Mission) Dir() string {
 		return m.Folder.Path
 	}
 	if m.HasOwnBranch() {
-		return FolderAt(m.store.DocumentsPath(m.Slug), m.Slug).Path
+		return filepath.Join(m.store.DocumentsPath(m.Slug), m.Plan.Dir())
 	}
 	return cmp.Or(m.store.findFolder(m.Slug), FolderAt(m.store.Root, m.Slug).Path)
 }
 
-// Root returns the checkout that Dir is in.
+// Root returns the project's folder in the checkout that Dir is in.
 func (m *Mission) Root() string { return filepath.Dir(filepath.Dir(m.Dir())) }
 
 // Write writes a file in the mission's folder on disk, and returns its path.

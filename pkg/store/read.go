@@ -40,6 +40,9 @@ func (s *Store) Read(name Name) (*Mission, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h != nil && !s.isOurs(h) {
+		return nil, s.inOtherProject(h)
+	}
 	if h != nil && h.Slug != m.Slug {
 		return nil, fault.InFile(fault.FileInvalid, filepath.Join(s.findFolder(m.Slug), plan.MetaFile), 0,
 			"has the mission_id of %s; give the folder that name again, or if it is a copy, remove that key", h.Slug).Try("git kitty mission list")
@@ -92,7 +95,7 @@ func (m *Mission) addCopyAt(branch string, tip git.OID) error {
 	}
 	e, err := m.store.Repo.Entry(folder.ID, plan.LogFile)
 	if e.IsFile() && !slices.ContainsFunc(m.copies, func(c logCopy) bool { return c.id == e.ID }) {
-		m.copies = append(m.copies, logCopy{name: branch + ":" + path.Join(plan.Dir(m.Slug), plan.LogFile), id: e.ID})
+		m.copies = append(m.copies, logCopy{name: branch + ":" + path.Join(m.store.Prefix.Mission(m.Slug), plan.LogFile), id: e.ID})
 	}
 	return err
 }
@@ -100,7 +103,7 @@ func (m *Mission) addCopyAt(branch string, tip git.OID) error {
 // load fills in the state, from the cache if that was made from the very same inputs.
 func (m *Mission) load(meta plan.Meta, target string) error {
 	if m.head.Plan == "" {
-		m.draft = draftInputs{Folder: plan.Folder{Path: m.Folder.Path, Meta: meta}, from: m.Folder}
+		m.draft = draftInputs{Folder: plan.Folder{Path: m.Folder.Path, Meta: meta, Prefix: m.store.Prefix}, from: m.Folder}
 	}
 	key := m.cacheKey(m.draft)
 	if m.store.readCache(m.Slug, key, &m.State) {
@@ -202,10 +205,14 @@ func pinsPlan(e *status.Event) bool { return e.Kind() == status.Record && e.Type
 
 func (m *Mission) decodePlan(e *status.Event) (*plan.Plan, error) {
 	p, err := plan.Decode(e.Payload)
-	if err == nil && p.Slug != m.Slug {
+	if err != nil {
+		return nil, err
+	}
+	if p.Slug != m.Slug {
 		return nil, errors.New("it is another mission's")
 	}
-	return p, err
+	p.MoveTo(m.store.Prefix)
+	return p, nil
 }
 
 func (c logCopy) content(repo *git.Repo) ([]byte, error) {

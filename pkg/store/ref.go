@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -33,12 +34,12 @@ const (
 // A mission keeps the oldest format that can hold it, so that older versions go on reading it.
 const (
 	firstFormat = 1
-	// secondFormat has tasks, files that are shared or were given away, and work that has changed its lane.
+	// secondFormat has tasks, projects in subfolders, files that are shared or were given away, and work that has changed its lane.
 	secondFormat = 2
 )
 
 func formatOf(m *Mission) int {
-	if m.Plan.Task {
+	if m.Plan.Task || m.Plan.Prefix != "" {
 		return secondFormat
 	}
 	for _, wp := range m.Plan.WPs {
@@ -63,6 +64,8 @@ type head struct {
 	// Plan is the id of the event whose files are in plan/.
 	Plan string `json:"plan,omitempty"`
 	Task bool   `json:"task,omitempty"`
+	// Project is the folder of the mission's project.
+	Project subtree.Prefix `json:"project,omitempty"`
 
 	commit git.OID
 }
@@ -92,7 +95,7 @@ func (s *Store) headAt(id string, commit git.OID) (*head, error) {
 	if h.Format > secondFormat {
 		return nil, project.TooNew("the log of mission "+id+" has format", h.Format, secondFormat)
 	}
-	if err != nil || !plan.ValidSlug(h.Slug) || h.Target != "" && !plan.ValidBranch(h.Target) {
+	if err != nil || !plan.ValidSlug(h.Slug) || !h.Project.IsValid() || h.Target != "" && !plan.ValidBranch(h.Target) {
 		return nil, fault.New(fault.FileInvalid, "%s%s does not hold a mission's log", project.MissionRefs, id).Try("git show --stat " + string(commit))
 	}
 	return h, nil
@@ -189,6 +192,7 @@ func (s *Store) describe(m *Mission, edits map[string]git.Entry) (err error) {
 		Coordination: m.Plan.Coordination,
 		Plan:         m.PlanEvent,
 		Task:         m.Plan.Task,
+		Project:      m.Plan.Prefix,
 		commit:       m.head.commit,
 	}
 	if next == m.head {

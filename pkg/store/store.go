@@ -68,11 +68,7 @@ func (s *Store) Find(handle string) (*Mission, error) {
 	case 1:
 		return s.Read(found[0])
 	case 0:
-		var known []string
-		for _, n := range all {
-			known = append(known, n.Slug, bareName(n.Slug))
-		}
-		return nil, fault.New(fault.MissionNotFound, "no mission is called %q", handle).Try("git kitty mission list").Suggest(handle, known)
+		return nil, s.notFound(handle, all)
 	default:
 		var slugs []string
 		for _, n := range found {
@@ -139,7 +135,7 @@ func (s *Store) Names() ([]Name, error) {
 			add(e.Name(), e.IsDir())
 		}
 		head, err := s.SparseHead(root)
-		committed, listErr := s.Repo.List(head, plan.SpecsDir)
+		committed, listErr := s.Repo.List(head, s.Prefix.Path(plan.SpecsDir))
 		if err := cmp.Or(err, listErr); err != nil {
 			return nil, err
 		}
@@ -151,7 +147,7 @@ func (s *Store) Names() ([]Name, error) {
 	return names, nil
 }
 
-// Started lists the missions that have a ref.
+// Started lists the project's missions that have a ref.
 func (s *Store) Started() ([]Name, error) { return s.started(func(*head) bool { return true }) }
 
 // Targeting lists the missions that have a ref, and the given branch as their target.
@@ -165,9 +161,9 @@ func (s *Store) started(wanted func(*head) bool) ([]Name, error) {
 	for id, tip := range refs {
 		h, err := s.headAt(id, tip)
 		if err != nil {
-			h = &head{Slug: id} // reading the mission will say what is wrong
+			h = &head{Slug: id, Project: s.Prefix} // reading the mission will say what is wrong
 		}
-		if ident.Valid(id) && wanted(h) {
+		if ident.Valid(id) && s.isOurs(h) && wanted(h) {
 			names = append(names, Name{h.Slug, id})
 		}
 	}
@@ -225,8 +221,8 @@ func (s *Store) findFolder(slug string) string {
 	if !plan.ValidSlug(slug) {
 		return ""
 	}
-	if w := s.Checkout(places.DocumentsBranch(slug)); w != nil && isDir(FolderAt(w.Path, slug).Path) {
-		return FolderAt(w.Path, slug).Path
+	if w := s.Checkout(places.DocumentsBranch(slug)); w != nil && isDir(FolderAt(s.In(w), slug).Path) {
+		return FolderAt(s.In(w), slug).Path
 	}
 	if dir := filepath.Join(s.Root, plan.Dir(slug)); isDir(dir) {
 		return dir

@@ -46,7 +46,7 @@ func (m *Mission) followAsTask() error {
 	hasLanded, err := repo.Contains(m.Tip, git.OID(pending.Commit))
 	if hasLanded {
 		data := []byte(pending.Log)
-		m.copies = append(m.copies, logCopy{name: "the log of the landing " + pending.Commit, id: git.HashBlob(data), data: data})
+		m.copies = append(m.copies, logCopy{name: "the log of the landing " + pending.Commit, id: repo.HashBlob(data), data: data})
 	}
 	return err
 }

@@ -12,7 +12,7 @@ import (
 // WithLog returns a commit's tree with the mission's tracked log brought up to
 // date, and with its status.json made again if Spec Kitty left one there.
 func (tx *Tx) WithLog(commit git.OID) (git.OID, error) {
-	repo, dir := tx.store.Repo, plan.Dir(tx.Slug)
+	repo, dir := tx.store.Repo, tx.Plan.Dir()
 	log, snapshot := path.Join(dir, plan.LogFile), path.Join(dir, plan.SnapshotFile)
 	tracked, err := repo.ReadFile(commit, log)
 	if err == nil {

@@ -61,7 +61,7 @@ func (m *mission) identify(taken map[string]string) (err error) {
 	}
 	tip, err := m.p.Repo.Branch(m.meta.Coordination)
 	if err == nil {
-		m.elsewhere, err = m.p.Repo.ReadFile(tip, m.path(plan.LogFile))
+		m.elsewhere, err = m.p.Repo.ReadFile(tip, m.p.Prefix.Path(m.path(plan.LogFile)))
 	}
 	return err
 }

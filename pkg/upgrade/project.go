@@ -134,9 +134,14 @@ func (u *upgrader) planDerived() error {
 			names = append(names, path.Join(plan.Dir(m.slug), plan.SnapshotFile))
 		}
 	}
-	tracked, err := u.checkout.Tracked(project.DerivedDir, project.Dir+"/runtime", project.Dir+"/workspaces", project.Dir+"/dossiers", project.Dir+"/merge-state.json")
-	for _, name := range append(names, tracked...) {
-		committed, err := u.p.Repo.Entry(u.head, name)
+	derived := u.p.Prefix.Paths(project.DerivedDir, project.Dir+"/runtime", project.Dir+"/workspaces", project.Dir+"/dossiers", project.Dir+"/merge-state.json")
+	tracked, err := u.checkout.Tracked(derived...)
+	for _, file := range tracked {
+		name, _ := u.p.Prefix.Cut(file)
+		names = append(names, name)
+	}
+	for _, name := range names {
+		committed, err := u.p.Repo.Entry(u.head, u.p.Prefix.Path(name))
 		now, readErr := u.set.Read(name)
 		if err := cmp.Or(err, readErr); err != nil {
 			return err
@@ -223,7 +228,7 @@ func (u *upgrader) planOwnFiles() error {
 	} else if facts[0]+facts[1] == "" {
 		facts = append(facts, string(u.head))
 	}
-	changed, _, err := project.Scaffold(u.set.Root, ident.UUID(facts...))
+	changed, _, err := u.p.Scaffold(u.set.Root, ident.UUID(facts...))
 	for _, name := range project.OwnFiles() {
 		if data, ok := changed[name]; ok {
 			err = cmp.Or(err, u.set.Write(name, data))

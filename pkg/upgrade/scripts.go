@@ -32,7 +32,7 @@ func (u *upgrader) removeScripts(from, saved *changeset.Set, prefix string) erro
 	}
 	if u.firstScripts == nil && u.head != "" {
 		var err error
-		if u.firstScripts, err = u.p.Repo.FirstVersions(scriptsDir); err != nil {
+		if u.firstScripts, err = u.p.Repo.FirstVersions(u.p.Prefix.Path(scriptsDir)); err != nil {
 			return err
 		}
 	}
@@ -42,7 +42,7 @@ func (u *upgrader) removeScripts(from, saved *changeset.Set, prefix string) erro
 		}
 		name := path.Join(scriptsDir, full[len(root):])
 		script, err := from.Read(name)
-		first := u.firstScripts[name]
+		first := u.firstScripts[u.p.Prefix.Path(name)]
 		if err == nil && d.Type().IsRegular() && path.Ext(name) != ".pyc" && u.p.Repo.HashBlob(script.Data) != first && u.p.Repo.HashBlob(text.Normalize(script.Data)) != first {
 			var where string
 			where, err = saved.SaveAside(path.Join(prefix, name), script.Data)
@@ -61,7 +61,7 @@ func (u *upgrader) afterwards() {
 		}
 	}
 	for _, w := range u.p.Worktrees() {
-		if w.Path != u.set.Root && w.Exists() && !w.Main {
+		if u.p.In(w) != u.set.Root && w.Exists() && !w.Main {
 			note("the old scripts in "+w.Path+" are still there", u.clearWorktree(w))
 		}
 	}
@@ -88,7 +88,7 @@ func (u *upgrader) afterwards() {
 // clearWorktree removes a worktree's copy of the scripts. Its branch still has
 // them, so git is told not to miss them: work in flight there stays clean.
 func (u *upgrader) clearWorktree(w *git.Worktree) error {
-	from, saved := &changeset.Set{Root: w.Path}, &changeset.Set{Root: u.set.Root}
+	from, saved := &changeset.Set{Root: u.p.In(w)}, &changeset.Set{Root: u.set.Root}
 	if err := u.removeScripts(from, saved, path.Join("worktrees", filepath.Base(w.Path))); err != nil || len(from.Changes) == 0 {
 		return err
 	}
@@ -96,7 +96,7 @@ func (u *upgrader) clearWorktree(w *git.Worktree) error {
 		return err
 	}
 	u.result.Note(saved.Noted()...)
-	if err := w.Overlook(scriptsDir); err != nil {
+	if err := w.Overlook(u.p.Prefix.Path(scriptsDir)); err != nil {
 		return err
 	}
 	return from.Apply()

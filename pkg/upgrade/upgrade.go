@@ -51,7 +51,7 @@ const uncommittedFile = places.UpgradePaths
 
 // Run carries out a Request.
 func Run(p *project.Project, req Request) (*Result, error) {
-	checkout := p.FindWorktree(func(w *git.Worktree) bool { return w.Path == p.Home() })
+	checkout := p.CheckoutAt(p.Home())
 	if checkout == nil {
 		return nil, p.Gate()
 	}
@@ -67,7 +67,7 @@ func Run(p *project.Project, req Request) (*Result, error) {
 	} else if err := p.Interrupted(); err != nil {
 		return nil, err
 	}
-	u := &upgrader{p: p, checkout: checkout, set: &changeset.Set{Root: checkout.Path}, result: &Result{DryRun: req.DryRun}}
+	u := &upgrader{p: p, checkout: checkout, set: &changeset.Set{Root: p.Home()}, result: &Result{DryRun: req.DryRun}}
 	if err := u.plan(); err != nil {
 		return nil, err
 	}
@@ -154,7 +154,7 @@ func (u *upgrader) uncommitted() (paths []string, _ error) {
 	changes, err := u.p.Repo.Diff(then, u.head)
 	committed := git.Paths(changes)
 	return slices.DeleteFunc(fields[1:], func(path string) bool {
-		_, found := slices.BinarySearch(committed, path)
+		_, found := slices.BinarySearch(committed, u.p.Prefix.Path(path))
 		return found || path == ""
 	}), err
 }
@@ -167,13 +167,13 @@ func (u *upgrader) commit(paths []string) error {
 	}
 	var differing []string
 	for _, path := range paths {
-		committed, err := u.p.Repo.Entry(head, path)
+		committed, err := u.p.Repo.Entry(head, u.p.Prefix.Path(path))
 		now, readErr := u.set.Read(path)
 		if err := cmp.Or(err, readErr); err != nil {
 			return err
 		}
 		if now.Exists != (committed.ID != "") || now.Exists && u.p.Repo.HashBlob(now.Data) != committed.ID {
-			differing = append(differing, path)
+			differing = append(differing, u.p.Prefix.Path(path))
 		}
 	}
 	if differing != nil {

@@ -72,7 +72,8 @@ func checkOccurrences(m *store.Mission, wp *plan.WP, change *workspace.Change) e
 	}
 	var paths, reasons []string
 	for _, path := range git.Paths(change.Files) {
-		if why := occurrences.Forbids(path); why != "" {
+		name, _ := m.Plan.Prefix.Cut(path)
+		if why := occurrences.Forbids(name); why != "" {
 			paths, reasons = append(paths, path), append(reasons, path+" ("+why+")")
 		}
 	}

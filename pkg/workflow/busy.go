@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -41,10 +38,10 @@ func busyFiles(m *store.Mission) []string {
 		if count[path] < 2 || len(named) == mostNamed {
 			break
 		}
-		isOurs := plan.InSpecs(path) || strings.HasPrefix(path, project.Dir+"/")
+		_, isInProject := m.Plan.Prefix.Cut(path)
 		now, _ := repo.Entry(m.Tip, path)
-		if !isOurs && now.IsFile() {
-			named = append(named, fmt.Sprintf("`%s`, in %d of the last %s", path, count[path], text.Count(len(commits), "commit")))
+		if isInProject && !m.Store().IsOwnPath(path) && now.IsFile() {
+			named = append(named, fmt.Sprintf("`%s`, in %d of the last %s", m.Plan.Prefix.Typed(path), count[path], text.Count(len(commits), "commit")))
 		}
 	}
 	return named

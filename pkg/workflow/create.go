@@ -143,7 +143,7 @@ func chooseTarget(s *store.Store, root, named string) (string, error) {
 		return named, checkBranch(s, named)
 	}
 	for _, w := range s.Worktrees() {
-		if w.Path == root && w.Branch != "" {
+		if s.In(w) == root && w.Branch != "" {
 			return w.Branch, nil
 		}
 	}

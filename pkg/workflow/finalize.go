@@ -177,7 +177,7 @@ func compile(s *store.Store, m *store.Mission) (*compilation, error) {
 		return nil, err
 	}
 	c := &compilation{content: content, shared: policy.Ownership.Shared, tree: newTargetTree(s, m)}
-	c.draft = plan.Read(plan.Folder{Path: m.Folder.Path, Meta: meta, Files: content})
+	c.draft = plan.Read(plan.Folder{Path: m.Folder.Path, Meta: meta, Files: content, Prefix: s.Prefix})
 	setting := plan.Setting{Board: m.Board, Shared: c.shared, Tree: c.tree, NewID: func() status.ID { return status.ID(ident.New(s.Now())) }}
 	if m.Finalized {
 		setting.Previous = m.Plan
@@ -215,7 +215,7 @@ func (c *compilation) store(s *store.Store, tx *store.Tx, message string) (git.O
 		if bytes.Equal(data, c.content[name]) {
 			data = nil
 		}
-		change.files[path.Join(plan.Dir(tx.Slug), name)] = data
+		change.files[path.Join(tx.Plan.Dir(), name)] = data
 	}
 	return change.commitPlan(message)
 }
@@ -234,7 +234,7 @@ func planCheckout(s *store.Store, m *store.Mission, target string) (*git.Worktre
 	if w == nil || w.Rebasing {
 		return nil, cmp.Or(checkBranch(s, target), workspace.NotCheckedOut(s, target, "the mission's folder is committed there"))
 	}
-	if dir := store.FolderAt(w.Path, m.Slug).Path; dir != m.Folder.Path {
+	if dir := store.FolderAt(s.In(w), m.Slug).Path; dir != m.Folder.Path {
 		return nil, fault.New(fault.TargetNotCheckedOut, "%s is checked out in %s, but the mission's folder is %s; move it there", target, w.Path, m.Folder.Path).
 			Try(text.Command("mkdir", "-p", filepath.Dir(dir)) + " && " + text.Command("mv", m.Dir(), dir))
 	}
@@ -271,7 +271,7 @@ func isSameJSON(a, b []byte) bool {
 
 // commitPlan commits the mission's folder, and the project's own files if nobody has. message may be empty.
 func (f *folderChange) commitPlan(message string) (git.OID, error) {
-	scaffold, _, err := project.Scaffold(f.checkout.Path, ident.UUID(f.tx.ID))
+	scaffold, _, err := f.s.Scaffold(f.s.In(f.checkout), ident.UUID(f.tx.ID))
 	if err != nil {
 		return "", err
 	}
@@ -284,15 +284,15 @@ func (f *folderChange) commitPlan(message string) (git.OID, error) {
 		return "", err
 	}
 	for _, name := range project.OwnFiles() {
-		if e, err := f.s.Repo.Entry(head, name); err != nil {
+		if e, err := f.s.Repo.Entry(head, f.s.Prefix.Path(name)); err != nil {
 			return "", err
 		} else if e.ID != "" && (upgraded || name != project.MetadataFile) {
 			continue
 		}
-		f.files[name] = scaffold[name]
+		f.files[f.s.Prefix.Path(name)] = scaffold[name]
 	}
 	verb := "plan "
-	if e, _ := f.s.Repo.Entry(head, path.Join(plan.Dir(f.tx.Slug), plan.LanesFile)); e.ID != "" { // the head was read just now
+	if e, _ := f.s.Repo.Entry(head, path.Join(f.tx.Plan.Dir(), plan.LanesFile)); e.ID != "" { // the head was read just now
 		verb = "replan "
 	}
 	commit, err := f.commit(cmp.Or(strings.TrimSpace(message), messages.For(f.tx.Mission).Chore(verb+f.tx.Plan.Name)), true)

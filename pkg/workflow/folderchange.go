@@ -101,7 +101,7 @@ func (f *folderChange) recover() error {
 }
 
 func (f *folderChange) writeLog() error {
-	name := path.Join(plan.Dir(f.tx.Slug), plan.LogFile)
+	name := path.Join(f.tx.Plan.Dir(), plan.LogFile)
 	tracked, err := f.read(name)
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (f *folderChange) committedSince(before git.OID) bool {
 	if head == before {
 		return false
 	}
-	name := path.Join(plan.Dir(f.tx.Slug), plan.LogFile)
+	name := path.Join(f.tx.Plan.Dir(), plan.LogFile)
 	log, _ := f.s.Repo.ReadFile(head, name) // likewise
 	return log != nil && bytes.Equal(text.Normalize(log), text.Normalize(f.files[name]))
 }
@@ -160,7 +160,7 @@ func (f *folderChange) restore() {
 func (f *folderChange) changed(wholeFolder bool) ([]string, error) {
 	under := slices.Collect(maps.Keys(f.files))
 	if wholeFolder {
-		under = append(slices.DeleteFunc(under, plan.InSpecs), plan.Dir(f.tx.Slug))
+		under = append(slices.DeleteFunc(under, f.s.Prefix.InSpecs), f.tx.Plan.Dir())
 	}
 	paths, err := f.checkout.Dirty(under...)
 	head, headErr := f.checkout.Head()
@@ -168,7 +168,7 @@ func (f *folderChange) changed(wholeFolder bool) ([]string, error) {
 		return nil, err
 	}
 	paths = slices.DeleteFunc(paths, func(file string) bool {
-		_, name, _ := plan.InMission(file)
+		_, name, _ := f.s.Prefix.InMission(file)
 		return !plan.IsSource(name) && name != plan.MetaFile && name != plan.LanesFile &&
 			slices.ContainsFunc(f.tx.Plan.Owners(file, f.tx.Board), func(wp *plan.WP) bool { return wp.IsPlanning() && f.tx.Of(wp).Active() })
 	})

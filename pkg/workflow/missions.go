@@ -17,6 +17,19 @@ type openMission struct {
 	board    *status.Board
 }
 
+// openMissionsAnywhere also has those of the repository's other projects.
+func openMissionsAnywhere(s *store.Store) ([]*openMission, error) {
+	var all []*openMission
+	for _, project := range append([]*store.Store{s}, s.Others()...) {
+		open, err := openMissions(project)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, open...)
+	}
+	return all, nil
+}
+
 func openMissions(s *store.Store) ([]*openMission, error) {
 	all, err := store.All(s, func(_ *store.Store, _ store.Name, m *store.Mission, err error) *openMission {
 		if err != nil || !m.Finalized || m.Outdated || !m.Open() {
@@ -30,7 +43,7 @@ func openMissions(s *store.Store) ([]*openMission, error) {
 // warnOfOtherMissions notes where unfinished work of other missions owns the same paths.
 func warnOfOtherMissions(s *store.Store, missionID string, ours []plan.Holding, isFile func(string) bool) error {
 	const mostReported = 20
-	missions, err := openMissions(s)
+	missions, err := openMissionsAnywhere(s)
 	found := 0
 	for _, other := range missions {
 		if other.id == missionID {

@@ -112,10 +112,10 @@ func changeFiles(s *store.Store, req OwnRequest, apply func(*filesChange) error)
 // takeNew checks the request's patterns for a work package, and keeps those that do not hold already.
 func (c *filesChange) takeNew(wp *plan.WP, holds func(pattern string) bool) error {
 	for _, typed := range c.req.Patterns {
-		if problem := plan.CheckPattern(wp, typed); problem != nil {
+		if problem := plan.CheckPatternIn(c.tx.Plan.Prefix, wp, typed); problem != nil {
 			return problem.Try("git kitty help own")
 		}
-		pattern := ownership.Clean(typed)
+		pattern := c.tx.Plan.Prefix.Pattern(typed)
 		if !holds(pattern) && !slices.Contains(c.added, pattern) {
 			c.added = append(c.added, pattern)
 		}

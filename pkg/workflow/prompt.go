@@ -50,6 +50,10 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 	if !wp.IsPlanning() {
 		brief.WP.Shared = slices.Concat(wp.SharedPatterns(m.Board), policy.Ownership.Shared)
 	}
+	brief.WP.Project = string(s.Prefix)
+	for _, patterns := range []*[]string{&brief.WP.Owned, &brief.WP.Shared, &brief.WP.Given} {
+		*patterns = s.Prefix.AllTyped(*patterns)
+	}
 	brief.WP.Requirements = wp.Demands(spec)
 	brief.WP.Constraints = constraintsOn(m.Plan, wp, spec)
 	brief.Dir = documents.Nearest(m, brief.Dir, ws.Path)

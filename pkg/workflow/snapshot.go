@@ -40,7 +40,7 @@ func Snapshot(s *store.Store, sel binding.Selector) (*Snapshotted, error) {
 			return nil, err
 		}
 	}
-	r := &Snapshotted{Mission: m.Slug, Path: path.Join(plan.Dir(m.Slug), plan.LogFile)}
+	r := &Snapshotted{Mission: m.Slug, Path: path.Join(m.Plan.Dir(), plan.LogFile)}
 	subject := messages.For(m).Chore("record the status of " + m.Plan.Name)
 	_, err = s.Update(m, "", func(tx *store.Tx) (err error) {
 		if err := cmp.Or(tx.NeedTarget(), s.Repo.CheckIdentity()); err != nil {

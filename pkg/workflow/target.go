@@ -35,7 +35,7 @@ func SetTarget(s *store.Store, sub Subject, branch string) (*Retargeted, error) 
 	r := &Retargeted{Slug: m.Slug, Target: branch, Previous: m.Plan.Target}
 	roots := []string{m.Root(), s.Root}
 	if w := s.Checkout(branch); w != nil && !project.IsOurs(w) {
-		roots = append(roots, w.Path)
+		roots = append(roots, s.In(w))
 	}
 	_, err = s.Update(m, actor, func(tx *store.Tx) error {
 		// Pinning also brings the old target's log onto the ref, where it stays.

@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -35,7 +36,7 @@ type TaskRequest struct {
 // StartTask plans one work package and, unless it is for later, implements it.
 // Its store need not have passed more than project.GateForTask.
 func StartTask(ctx context.Context, s *store.Store, req TaskRequest) (*Started, error) {
-	if err := req.check(); err != nil {
+	if err := req.check(s.Prefix); err != nil {
 		return nil, err
 	}
 	who, err := situation.Actor(s, req.Agent, "")
@@ -63,7 +64,7 @@ func StartTask(ctx context.Context, s *store.Store, req TaskRequest) (*Started, 
 	return started, attempt.finish()
 }
 
-func (req *TaskRequest) check() error {
+func (req *TaskRequest) check(prefix subtree.Prefix) error {
 	req.Title = strings.Join(strings.Fields(strings.ToValidUTF8(req.Title, "\uFFFD")), " ")
 	req.Body = strings.TrimSpace(string(text.Normalize([]byte(req.Body))))
 	switch {
@@ -74,7 +75,7 @@ func (req *TaskRequest) check() error {
 	}
 	code := &plan.WP{Code: "the task", Mode: plan.CodeChange}
 	for _, pattern := range req.Owns {
-		if problem := plan.CheckPattern(code, pattern); problem != nil {
+		if problem := plan.CheckPatternIn(prefix, code, pattern); problem != nil {
 			problem.WP = ""
 			return problem.Try("git kitty help task")
 		}

@@ -120,7 +120,7 @@ func (g taskGround) compile(s *store.Store, name store.Name, title string, conte
 		Tree:   tree,
 		NewID:  func() status.ID { return status.ID(ident.New(s.Now())) },
 	}
-	compiled, err := plan.Read(plan.Folder{Meta: meta, Files: content}).Compile(setting)
+	compiled, err := plan.Read(plan.Folder{Meta: meta, Files: content, Prefix: s.Prefix}).Compile(setting)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (g taskGround) compile(s *store.Store, name store.Name, title string, conte
 	}
 	for _, pattern := range ownership.NewManifest(wp.Owned...) {
 		if nearest, missed := tree.Miss(pattern); missed && nearest != "" {
-			s.Note(fault.Warn(fault.PatternMatchesNone, "%s matches no file; did you mean %s?", pattern, nearest))
+			s.Note(fault.Warn(fault.PatternMatchesNone, "%s matches no file; did you mean %s?", s.Prefix.Typed(pattern.String()), s.Prefix.Typed(nearest)))
 		}
 	}
 	if err := warnOfOtherMissions(s, name.ID, compiled.Holdings(compiled.Board, setting.Shared), tree.IsFile); err != nil {

@@ -10,17 +10,19 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
+	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
 // targetTree answers the plan compiler's questions from the target's tip.
 type targetTree struct {
-	repo     *git.Repo
-	commit   git.OID
+	repo   *git.Repo
+	commit git.OID
+	// checkout is the project's folder in one.
 	checkout string
+	prefix   subtree.Prefix
 	folders  map[string]map[string]git.Entry
 	listings map[string]ownership.Listing
 	// err is the first failure to read; the answers after it do not count.
@@ -36,7 +38,7 @@ func newTargetTree(s *store.Store, m *store.Mission) *targetTree {
 }
 
 func treeAt(s *store.Store, commit git.OID, checkout string) *targetTree {
-	return &targetTree{repo: s.Repo, commit: commit, checkout: checkout, folders: map[string]map[string]git.Entry{}, listings: map[string]ownership.Listing{}}
+	return &targetTree{repo: s.Repo, commit: commit, checkout: checkout, prefix: s.Prefix, folders: map[string]map[string]git.Entry{}, listings: map[string]ownership.Listing{}}
 }
 
 func (t *targetTree) folder(dir string) map[string]git.Entry {
@@ -64,10 +66,11 @@ func (t *targetTree) IsFile(file string) bool {
 func (t *targetTree) Miss(p ownership.Pattern) (nearest string, missed bool) {
 	for _, root := range p.Roots() {
 		exists := root == "" || t.entry(root).ID != ""
+		name, _ := t.prefix.Cut(root)
 		switch {
 		case exists && (p.Match(root) || t.listing(root).Matches(p)):
 			return "", false
-		case plan.InSpecs(root) && files.Exists(filepath.Join(t.checkout, root)): // it is about to be committed
+		case t.prefix.InSpecs(root) && files.Exists(filepath.Join(t.checkout, name)): // it is about to be committed
 			return "", false
 		case !exists && nearest == "":
 			nearest = t.nearest(root)

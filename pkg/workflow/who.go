@@ -44,7 +44,7 @@ func Who(s *store.Store, sel binding.Selector, dir string, paths []string) (*Own
 			return nil, err
 		}
 		missions, target = []*openMission{{m.ID, m.Slug, m.Plan, m.Board}}, m.Plan.Target
-	} else if missions, err = openMissions(s); err != nil {
+	} else if missions, err = openMissionsAnywhere(s); err != nil {
 		return nil, err
 	}
 	policy, err := s.Policy(target)

@@ -245,7 +245,7 @@ func dropBookkeeping(s *store.Store, m *store.Mission, wp *plan.WP, f *fold, tip
 		return err
 	}
 	kept := slices.DeleteFunc(git.Paths(changes), func(file string) bool {
-		slug, name, _ := plan.InMission(file)
+		slug, name, _ := s.Prefix.InMission(file)
 		top, _, _ := strings.Cut(name, "/")
 		return slug != m.Slug || top != plan.TasksDir && !slices.Contains([]string{plan.TasksFile, plan.MetaFile, plan.LanesFile, plan.SnapshotFile}, path.Clean(name))
 	})

@@ -5,14 +5,16 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
 // fold merges commits one after another, and keeps track of what it holds
 // without asking git about commits that may exist only in memory.
 type fold struct {
-	repo  *git.Repo
-	rules *merging.Merger
+	project *project.Project
+	repo    *git.Repo
+	rules   *merging.Merger
 	// result is a commit of held if exact, and otherwise a tree.
 	result git.OID
 	exact  bool
@@ -28,7 +30,7 @@ type fold struct {
 }
 
 func newFold(m *store.Mission, start git.OID) *fold {
-	return &fold{repo: m.Store().Repo, rules: merging.New(m), result: start, exact: true, held: []git.OID{start}}
+	return &fold{project: m.Store().Project, repo: m.Store().Repo, rules: merging.New(m), result: start, exact: true, held: []git.OID{start}}
 }
 
 // foldAll merges inputs, of which there is at least one.
@@ -63,7 +65,7 @@ func (f *fold) covers(in input) (bool, error) {
 	if err != nil || !has || !in.undone {
 		return has, err
 	}
-	change, err := history.Between(f.repo, in.base, in.commit)
+	change, err := history.Between(f.project, in.base, in.commit)
 	if err != nil {
 		return false, err
 	}

@@ -47,7 +47,7 @@ func (in input) isIn(m *store.Mission, tips []git.OID) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	change, err := history.Between(repo, in.base, in.commit)
+	change, err := history.Between(m.Store().Project, in.base, in.commit)
 	if err != nil {
 		return false, err
 	}

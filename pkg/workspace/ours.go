@@ -21,7 +21,7 @@ import (
 // Ours reports whether we made a worktree. No other is ever bound, reset or
 // removed. Whether the folder still belongs to this repository is for w.Exists to say.
 func Ours(s *store.Store, w *git.Worktree) bool {
-	if w.Main {
+	if w.Main || (s.IsAnothers(w) && !forMerge(w)) { // the projects of a repository take turns in those
 		return false
 	}
 	facts := custody.Worktree{Record: filepath.Base(w.GitDir), Branch: w.Branch, ForMerge: forMerge(w), Empty: !w.Populated()}

@@ -10,7 +10,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
-	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -47,7 +46,7 @@ func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Wor
 	if err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(filepath.Join(w.GitDir, places.Project), nil, 0o666); err != nil {
+	if err := s.Mark(w); err != nil {
 		return nil, err
 	}
 	return w, mark(w)

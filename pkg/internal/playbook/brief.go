@@ -47,6 +47,8 @@ type Work struct {
 	// Identity is the flags that name the work package and the agent.
 	Identity      string
 	Owned, Shared []string
+	// Project is the folder that the patterns start in, if that is not the top of the workspace.
+	Project string
 	// Given is what it has handed to others, and Unscoped is set if it may change any file.
 	Given        []string
 	Unscoped     bool

@@ -177,7 +177,7 @@ func (g *reading) planningOnRequest(m *store.Mission) ([]*plan.WP, error) {
 		if !wp.IsPlanning() || !stacking.MayGoUp(st.State) || !g.s.Repo.Has(git.OID(reviewed.Commit)) {
 			continue
 		}
-		change, err := history.Between(g.s.Repo, git.OID(reviewed.Base), git.OID(reviewed.Commit))
+		change, err := history.Between(g.s.Project, git.OID(reviewed.Base), git.OID(reviewed.Commit))
 		if err != nil {
 			return nil, err
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/resolve"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/wording"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
-	"github.com/git-kitty/git-kitty/pkg/ownership"
 )
 
 // Extra is read from the same file as project.Config, and shares its sections.
@@ -88,10 +87,7 @@ func (r *Resolve) UnmarshalYAML(n *yaml.Node) error {
 }
 
 func readRule(pattern string, value *yaml.Node) (resolve.Rule, error) {
-	if _, err := ownership.Parse(pattern); err != nil {
-		return resolve.Rule{}, fmt.Errorf("the pattern %q %w", pattern, err)
-	}
-	rule := resolve.Rule{Pattern: ownership.Clean(pattern), Command: yamldoc.Text(value, "command")}
+	rule := resolve.Rule{Pattern: pattern, Command: yamldoc.Text(value, "command")}
 	if rule.Command != "" {
 		rule.Method = resolve.Command
 		return rule, nil

@@ -23,21 +23,21 @@ func Files(m *store.Mission, wp *plan.WP) string {
 
 // Own returns the command by which a work package takes some patterns for itself.
 func Own(m *store.Mission, wp *plan.WP, patterns ...string) string {
-	return onPatterns(m.Command("own", "add", "--wp", string(wp.Code)), patterns)
+	return onPatterns(m, m.Command("own", "add", "--wp", string(wp.Code)), patterns)
 }
 
 // Share returns the command by which a work package shares some patterns.
 func Share(m *store.Mission, wp *plan.WP, patterns ...string) string {
-	return onPatterns(m.Command("own", "share", "--wp", string(wp.Code)), patterns)
+	return onPatterns(m, m.Command("own", "share", "--wp", string(wp.Code)), patterns)
 }
 
 // Give returns the command by which a work package hands some patterns to another.
 func Give(m *store.Mission, from, to *plan.WP, patterns ...string) string {
-	return onPatterns(m.Command("own", "give", "--wp", string(from.Code), "--to", string(to.Code)), patterns)
+	return onPatterns(m, m.Command("own", "give", "--wp", string(from.Code), "--to", string(to.Code)), patterns)
 }
 
-func onPatterns(command string, patterns []string) string {
-	return command + " -- " + text.Command(patterns...)
+func onPatterns(m *store.Mission, command string, patterns []string) string {
+	return command + " -- " + text.Command(m.Plan.Prefix.AllTyped(patterns)...)
 }
 
 // AskOwners explains how a work package can get files that others own.

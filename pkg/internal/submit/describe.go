@@ -115,7 +115,7 @@ func (b *submitter) content(p *piece) (description.Content, error) {
 	data, _ := m.Folder.Read(plan.MetaFile) // the purpose is optional
 	meta, _ := plan.ParseMeta(plan.MetaFile, m.Slug, data)
 	if p.WP == nil {
-		intro := fmt.Sprintf("The spec and the plan of %s, in %s. Each work package has a pull request of its own.", m.Plan.Name, plan.Dir(m.Slug))
+		intro := fmt.Sprintf("The spec and the plan of %s, in %s. Each work package has a pull request of its own.", m.Plan.Name, m.Plan.Dir())
 		return description.Content{Purpose: []string{meta.PurposeTLDR, meta.PurposeContext, intro}}, nil
 	}
 	file, err := m.Source(p.WP.File)

@@ -14,7 +14,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -249,7 +248,7 @@ func (b *submitter) proposeDocuments(p *piece, on ground) (proposal, error) {
 	}
 	branch, tip := p.M.Home()
 	if w := b.s.Checkout(branch); w != nil {
-		if dirty, _ := w.Dirty(plan.Dir(p.M.Slug)); len(dirty) > 0 { // it is only advice
+		if dirty, _ := w.Dirty(p.M.Plan.Dir()); len(dirty) > 0 { // it is only advice
 			b.s.Note(fault.Warn(fault.WorktreeDirty, "%s is not committed, and so does not go up; commit it with: %s", text.List(dirty), p.M.Command("finalize")))
 		}
 	}

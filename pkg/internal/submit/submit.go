@@ -16,7 +16,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/merge"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/replicate"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -201,7 +200,7 @@ func (b *submitter) warnOfDocumentsLeftBehind(m *store.Mission) {
 	if m.Plan.Task || m.HasOwnBranch() || !m.ViaRequests() {
 		return
 	}
-	there, err := b.s.Repo.List(b.link.Target.Tip, plan.Dir(m.Slug))
+	there, err := b.s.Repo.List(b.link.Target.Tip, m.Plan.Dir())
 	if err == nil && len(there) == 0 {
 		b.s.Note(fault.Warn(fault.NotMerged, "the documents of %s are not in %s, and have no request; to give them one, run: %s", m.Slug, b.link.Target.Name, m.Command("finalize")))
 	}

@@ -37,10 +37,10 @@ func Use(s *store.Store, req UseRequest) (*Used, error) {
 
 	r := &Used{Checkout: here.Path}
 	if req.None {
-		return r, using.Clear(here)
+		return r, using.Clear(s.Project, here)
 	}
 	if req.Mission == "" {
-		name, err := using.In(here)
+		name, err := using.In(s.Project, here)
 		if name != nil {
 			r.Mission = name.Slug
 		}
@@ -51,5 +51,5 @@ func Use(s *store.Store, req UseRequest) (*Used, error) {
 		return nil, err
 	}
 	r.Mission = m.Slug
-	return r, using.Set(here, m.Name())
+	return r, using.Set(s.Project, here, m.Name())
 }

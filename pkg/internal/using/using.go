@@ -3,6 +3,7 @@ package using
 
 import (
 	"encoding/json"
+	"net/url"
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -11,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -19,12 +21,15 @@ type choice struct {
 	ID   string `json:"mission_id"`
 }
 
+// fileOf names the file in a checkout's git directory. Each project has its own.
+func fileOf(p *project.Project) string { return places.UsedMission + url.PathEscape(string(p.Prefix)) }
+
 // In returns the mission that a checkout uses, or nil. w may be nil.
-func In(w *git.Worktree) (*store.Name, error) {
+func In(p *project.Project, w *git.Worktree) (*store.Name, error) {
 	if w == nil {
 		return nil, nil
 	}
-	file := filepath.Join(w.GitDir, places.UsedMission)
+	file := filepath.Join(w.GitDir, fileOf(p))
 	data, err := files.ReadOptional(file)
 	if err != nil || data == nil {
 		return nil, err
@@ -37,9 +42,9 @@ func In(w *git.Worktree) (*store.Name, error) {
 }
 
 // Set chooses a checkout's mission.
-func Set(w *git.Worktree, name store.Name) error {
-	return files.WriteJSON(w.GitDir, places.UsedMission, choice{Slug: name.Slug, ID: name.ID})
+func Set(p *project.Project, w *git.Worktree, name store.Name) error {
+	return files.WriteJSON(w.GitDir, fileOf(p), choice{Slug: name.Slug, ID: name.ID})
 }
 
 // Clear leaves a checkout without one.
-func Clear(w *git.Worktree) error { return files.Remove(w.GitDir, places.UsedMission) }
+func Clear(p *project.Project, w *git.Worktree) error { return files.Remove(w.GitDir, fileOf(p)) }

@@ -9,7 +9,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -75,7 +74,7 @@ func openWorktree(m *store.Mission) (*git.Worktree, error) {
 
 // makeBranch starts at the target. A folder that was committed only in this clone, before merge.via was set, is added.
 func makeBranch(m *store.Mission, branch string) (git.OID, error) {
-	repo, dir := m.Store().Repo, plan.Dir(m.Slug)
+	repo, dir := m.Store().Repo, m.Plan.Dir()
 	tip := m.Tip
 	local, err := repo.Branch(m.Plan.Target)
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -26,7 +25,7 @@ type mover struct {
 }
 
 func (v mover) run() error {
-	dir := plan.Dir(v.m.Slug)
+	dir := v.m.Plan.Dir()
 	if !files.Exists(filepath.Join(v.from.Path, dir)) {
 		return nil
 	}
@@ -89,7 +88,7 @@ func (v mover) requireRoom(edited []string) error {
 		return nil
 	}
 	repo := v.m.Store().Repo
-	editedThere, err := v.to.Dirty(plan.Dir(v.m.Slug))
+	editedThere, err := v.to.Dirty(v.m.Plan.Dir())
 	if err != nil {
 		return err
 	}
@@ -171,7 +170,7 @@ func removeEmptyFolders(dir string) {
 func (v mover) bringProjectFiles() error {
 	s := v.m.Store()
 	var untracked []string
-	for _, name := range project.OwnFiles() {
+	for _, name := range s.OwnPaths() {
 		onTarget, err := s.Repo.Entry(v.m.Tip, name)
 		if err != nil {
 			return err

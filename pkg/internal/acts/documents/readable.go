@@ -10,7 +10,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -47,7 +46,7 @@ func Readable(m *store.Mission) (string, error) {
 // Nearest returns a workspace's own copy of the documents, if it says what those in dir say,
 // and otherwise dir. Some agents refuse to read outside their workspace.
 func Nearest(m *store.Mission, dir, workspace string) string {
-	own := filepath.Join(workspace, plan.Dir(m.Slug))
+	own := filepath.Join(workspace, m.Plan.Dir())
 	if dir == "" || !files.Exists(own) {
 		return dir
 	}

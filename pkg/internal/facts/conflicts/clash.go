@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
+	"github.com/git-kitty/git-kitty/pkg/project"
 )
 
 // change is the difference from base to tip.
@@ -17,8 +18,8 @@ type change struct {
 	contested []string
 }
 
-func between(repo *git.Repo, base, tip git.OID) (*change, error) {
-	files, err := history.Between(repo, base, tip)
+func between(p *project.Project, base, tip git.OID) (*change, error) {
+	files, err := history.Between(p, base, tip)
 	return &change{Change: files, base: base, tip: tip}, err
 }
 

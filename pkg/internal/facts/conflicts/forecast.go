@@ -97,7 +97,7 @@ func (f *forecaster) alone(w *work, earlier *knownWork) (*knownWork, error) {
 	if err != nil {
 		return nil, err
 	}
-	onTarget, err := between(f.scratch.Repo, fork, m.Tip)
+	onTarget, err := between(f.scratch.Project, fork, m.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (f *forecaster) withRevision(later, earlier *work) ([]string, error) {
 	if err != nil || i < 0 || !f.scratch.Repo.Has(changed[i].Approved) {
 		return nil, err
 	}
-	revision, err := between(f.scratch.Repo, changed[i].Held, changed[i].Approved)
+	revision, err := between(f.scratch.Project, changed[i].Held, changed[i].Approved)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (f *forecaster) changeOf(w *work) (*change, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.changes[w], err = between(f.scratch.Repo, current.Base, current.Tip)
+	f.changes[w], err = between(f.scratch.Project, current.Base, current.Tip)
 	f.changes[w].contested = current.Contested
 	return f.changes[w], err
 }

@@ -41,6 +41,7 @@ func cacheFile(s *store.Store) cache.File {
 	for _, file := range []string{
 		filepath.Join(s.Repo.CommonDir, "config"),
 		filepath.Join(s.Repo.CommonDir, "info", "attributes"),
+		filepath.Join(s.Top, ".gitattributes"),
 		filepath.Join(s.Root, ".gitattributes"),
 	} {
 		if info, err := os.Stat(file); err == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/sides"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 )
 
 // Presence is what one version of a file has of a change to it.
@@ -36,11 +37,12 @@ type version struct {
 
 // Between returns the change from one commit or tree to another. Missions' logs
 // and their views are left out, since they never land as they were written.
-func Between(repo *git.Repo, from, to git.OID) (*Change, error) {
+func Between(p *project.Project, from, to git.OID) (*Change, error) {
+	repo := p.Repo
 	files, err := repo.Diff(from, to)
 	c := &Change{repo: repo, known: map[version]Presence{}}
 	for _, file := range files {
-		_, name, _ := plan.InMission(file.Path)
+		_, name, _ := p.Prefix.InMission(file.Path)
 		if name != plan.LogFile && name != plan.SnapshotFile {
 			c.Files = append(c.Files, file)
 		}

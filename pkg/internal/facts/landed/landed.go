@@ -307,7 +307,7 @@ func (s *survey) ofDoneWithoutCommit(wp *plan.WP, onRecord landing.Verdict) (lan
 		if err != nil {
 			return absent, err
 		}
-		if now == file.Old && !plan.InSpecs(file.Path) {
+		if now == file.Old && !s.m.Plan.Prefix.InSpecs(file.Path) {
 			return landing.Judge(landing.Facts{Done: true}), nil
 		}
 	}

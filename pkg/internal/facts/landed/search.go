@@ -168,7 +168,7 @@ func (s *searcher) byBranch(branch *work) (*landing.Arrival, error) {
 	if merged, err := s.repo.Contains(fork, s.tip); err != nil || merged {
 		return nil, err
 	}
-	whole, err := history.Between(s.repo, fork, branch.tip)
+	whole, err := history.Between(s.m.Store().Project, fork, branch.tip)
 	if err != nil {
 		return nil, err
 	}
@@ -218,7 +218,7 @@ func (s *searcher) byPullRequest() (*landing.Arrival, error) {
 func (s *searcher) byBuiltBranch(pr record.PullRequest) (*landing.Arrival, error) {
 	base, tip, onto := git.OID(pr.Base), git.OID(pr.Commit), git.OID(pr.Onto)
 	if s.repo.Has(base) && s.repo.Has(tip) {
-		code, err := history.Between(s.repo, base, tip)
+		code, err := history.Between(s.m.Store().Project, base, tip)
 		if err != nil {
 			return nil, err
 		}

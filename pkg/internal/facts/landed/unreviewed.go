@@ -21,7 +21,7 @@ func WithoutHandIn(m *store.Mission, wp *plan.WP) (bool, error) {
 	if err != nil || branch.Tip == "" {
 		return false, err
 	}
-	change, err := history.Between(repo, git.OID(st.Start.Commit), branch.Tip)
+	change, err := history.Between(m.Store().Project, git.OID(st.Start.Commit), branch.Tip)
 	if err != nil {
 		return false, err
 	}

@@ -69,7 +69,7 @@ func (s *survey) workAt(wp *plan.WP, revision *status.Revision) (*work, error) {
 		}
 	}
 	if s.repo.Has(w.base) && s.repo.Has(w.tip) {
-		w.change, err = history.Between(s.repo, w.base, w.tip)
+		w.change, err = history.Between(s.m.Store().Project, w.base, w.tip)
 	}
 	return w, err
 }
@@ -98,7 +98,7 @@ func (s *survey) asLanded(wp *plan.WP, at git.OID) (*work, *landing.Arrival, err
 	}
 	builtByMerge := isOurs && st.Landing.Commit != ""
 	if builtByMerge && from != "" {
-		w.change, err = history.Between(s.repo, from, at)
+		w.change, err = history.Between(s.m.Store().Project, from, at)
 	}
 	if err == nil && (w.change == nil || len(w.change.Files) == 0) {
 		w, err = s.ownedPartOf(w, arrival)
@@ -110,7 +110,7 @@ func (s *survey) asLanded(wp *plan.WP, at git.OID) (*work, *landing.Arrival, err
 // the arrival did to the work package's own files.
 func (s *survey) ownedPartOf(w *work, arrival *landing.Arrival) (*work, error) {
 	at := git.OID(arrival.Commit)
-	change, err := history.Between(s.repo, cmp.Or(git.OID(arrival.From), at), at) // a shallow clone may end at it
+	change, err := history.Between(s.m.Store().Project, cmp.Or(git.OID(arrival.From), at), at) // a shallow clone may end at it
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func openMissions(s *store.Store) ([]*store.Mission, error) {
 			finished[id] = refs[id]
 			continue
 		}
-		m, err := s.Find(id)
+		m, err := s.FindAnywhere(id)
 		switch {
 		case err != nil: // status reports it
 		case m.Open() || m.Behind:

@@ -50,8 +50,8 @@ func requestsOf(m *store.Mission) (facts agenda.Requests, err error) {
 func WarnOfOtherRules(m *store.Mission, upstream git.Upstream) {
 	s := m.Store()
 	here, _ := s.Policy(m.Plan.Target) // the caller has read it
-	data, _ := s.Repo.ReadFile(upstream.Tip, project.ConfigFile)
-	there, _, err := project.ParseConfig(project.ConfigFile, data)
+	data, _ := s.Repo.ReadFile(upstream.Tip, s.Prefix.Path(project.ConfigFile))
+	there, _, err := s.ParseConfig(project.ConfigFile, data)
 	if data == nil || err != nil {
 		return
 	}
