@@ -224,19 +224,6 @@ func (p *Project) hooksToPassOn() []string {
 	return names
 }
 
-// IgnoredHooks returns the folder of the user's hooks, if that is in the main checkout and git ignores
-// it, as with husky. A worktree needs a copy wherever no script of ours leads there.
-func (p *Project) IgnoredHooks() []string {
-	dir := p.Repo.StoredSetting("core.hooksPath")
-	if filepath.IsAbs(dir) { // in one of our worktrees, that may be ours
-		dir = p.Repo.SharedSetting("core.hooksPath")
-	}
-	if !filepath.IsLocal(dir) || !files.Exists(filepath.Join(p.Top, dir)) || !p.Repo.Ignores(p.Top, filepath.Join(dir, guardedHooks[0])) {
-		return nil
-	}
-	return []string{dir}
-}
-
 // WithoutLaneHooks calls a function while a lane has the user's hooks alone, so that a hook manager finds git as it expects.
 func (p *Project) WithoutLaneHooks(w *git.Worktree, call func() error) error {
 	refresh := func(change func() error) error {

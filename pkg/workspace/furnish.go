@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +42,7 @@ func furnish(s *store.Store, m *store.Mission, w *git.Worktree) error {
 	if bytes.Equal(had, files.JSON(ready)) {
 		return nil
 	}
-	if err := copyIncluded(s, w); err != nil {
+	if err := cmp.Or(copyIncluded(s, w), s.ShareIgnoredHooks()); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(w.GitDir, places.Ready), files.JSON(ready), 0o666)
@@ -49,16 +50,13 @@ func furnish(s *store.Store, m *store.Mission, w *git.Worktree) error {
 
 func copyIncluded(s *store.Store, w *git.Worktree) error {
 	main := s.FindWorktree(func(other *git.Worktree) bool { return other.Path == s.Top })
-	if main == nil {
+	hasPatterns := files.Exists(filepath.Join(s.Top, includeFile)) || files.Exists(filepath.Join(s.Root, includeFile))
+	if main == nil || !hasPatterns {
 		return nil
 	}
-	names := s.IgnoredHooks()
-	if files.Exists(filepath.Join(s.Top, includeFile)) || files.Exists(filepath.Join(s.Root, includeFile)) {
-		included, err := main.Included(includeFile)
-		if err != nil {
-			return err
-		}
-		names = append(names, included...)
+	names, err := main.Included(includeFile)
+	if err != nil {
+		return err
 	}
 	ours := []string{s.WorktreesFolder(), filepath.Join(s.Top, project.WorktreesDir), filepath.Join(s.Root, project.SavedDir), filepath.Join(s.Root, project.DerivedDir)}
 	for _, name := range names {

@@ -56,7 +56,12 @@ func guardRefused(err error) bool {
 	return onWrongBranch || fault.Is(err, fault.OwnershipViolation) || fault.Is(err, fault.AlreadyClaimed)
 }
 
-func preCommit(s *store.Store) error { return guard.Commit(s, nil) }
+func preCommit(s *store.Store) error {
+	if err := guard.Commit(s, nil); err != nil || !s.LacksHooks() {
+		return err
+	}
+	return s.ShareIgnoredHooks()
+}
 
 // displaced puts the hooks back in order after a hook manager has written over ours, and makes up for the check that was missed.
 func displaced(s *store.Store) error {
