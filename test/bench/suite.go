@@ -83,7 +83,7 @@ func suite(r sandbox.Repo, s shape) (rows []row) {
 			lane.Git("add", "src/wp04")
 			return timed(lane, "git", append(options, "commit", "-q", "-m", "Work")...)
 		}
-		with, without := commit(), commit("-c", "core.hooksPath=/dev/null")
+		with, without := commit(), commit("-c", "core.hooksPath=/dev/null", "-c", "hook.git-kitty-pre-commit.enabled=false")
 		return sample{with.time - without.time, with.memory}
 	})
 	measure("`move --to for_review`", slowRuns, func(i int) sample {
