@@ -83,6 +83,9 @@ func Check(s *store.Store, req Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strays, err = withoutOthersWork(s, scratch, r, strays); err != nil {
+		return nil, err
+	}
 	for _, share := range shares {
 		if err := r.judge(share, policy); err != nil {
 			return nil, err
@@ -116,6 +119,30 @@ func resolve(repo *git.Repo, typed string) (base, head git.OID, err error) {
 		err = fault.New(fault.CommitMissing, "this clone is too shallow to show where the range %s begins", typed).Try("git fetch --unshallow")
 	}
 	return ends[0], ends[1], err
+}
+
+// withoutOthersWork leaves out the commits that an approval in another project of the repository covers.
+func withoutOthersWork(s *store.Store, scratch *git.Repo, r *Report, strays []*commit) ([]*commit, error) {
+	if len(strays) == 0 {
+		return nil, nil
+	}
+	covered := map[git.OID]bool{}
+	for _, other := range s.Others() {
+		missions, err := other.InCommits(r.Base, r.Head)
+		if err != nil {
+			return nil, err
+		}
+		shares, _, err := attribute(other, scratch, missions, r)
+		if err != nil {
+			return nil, err
+		}
+		for _, share := range shares {
+			for _, c := range share.commits {
+				covered[c.ID] = c.covered
+			}
+		}
+	}
+	return slices.DeleteFunc(strays, func(c *commit) bool { return covered[c.ID] }), nil
 }
 
 func missionsOf(s *store.Store, sel binding.Selector, base, head git.OID) ([]*store.Mission, error) {

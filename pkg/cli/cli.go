@@ -63,7 +63,17 @@ func (s *session) run(args []string) (exit int) {
 		return s.report(outcome{}, err)
 	}
 	s.stamp = act.stamp
-	return s.report(act.run(s))
+	o, err := act.run(s)
+	return s.report(o, s.repeatInProject(err))
+}
+
+// repeatInProject has the hint of a command about another project's mission be that same command, there.
+func (s *session) repeatInProject(err error) error {
+	if !fault.Is(err, fault.OtherProject) {
+		return err
+	}
+	refusal := fault.From(err)
+	return refusal.Try(text.Command(slices.Concat([]string{"git", "-C", refusal.Path, "kitty"}, s.args)...))
 }
 
 // workingFolder explains the folder's being gone, as it is after land in its own worktree.

@@ -36,5 +36,5 @@ func showStarted(out *screen.Screen, r *workflow.Started) {
 	for _, command := range r.Completion {
 		out.Line("  %s", command)
 	}
-	out.Next(text.Command("cd", r.Workspace))
+	out.Next(text.Command("cd", r.Project))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/agents"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -13,17 +14,20 @@ import (
 type initCmd struct {
 	Dir            string   `arg:"" optional:"" help:"Folder of the project, which may be a subfolder of a repository. It gets a repository if it is in none."`
 	AI             []string `name:"ai" placeholder:"AGENTS" help:"Agents to give slash commands, such as claude,codex."`
+	Here           bool     `help:"Make a project of this very folder, also inside another project."`
 	NonInteractive bool     `aliases:"yes" help:"Accepted for scripts: init never asks."`
 }
 
 func (*initCmd) Help() string {
 	return `Writes the config and the ignore rules where they are missing, and commits nothing. In a clone of a project it only
-installs the hooks. Without a folder it takes the nearest project above, or else the top of the repository.`
+installs the hooks. In a folder of a project it takes that project, and given no folder, the top of the repository.`
 }
 
 func (c *initCmd) action() action {
+	isNewFolder := false
 	return inRepository(func(s *session, st *store.Store) (*project.InitResult, error) {
-		if c.Dir != "" {
+		isInNoProject := c.Dir != "" && !st.HasProjectFiles()
+		if c.Here || isNewFolder || isInNoProject {
 			st.StartIn(s.dir)
 		}
 		r, err := st.Init()
@@ -43,6 +47,7 @@ func (c *initCmd) action() action {
 		if s.dir, err = filepath.Abs(c.Dir); err != nil {
 			return err
 		}
+		isNewFolder = !files.Exists(s.dir)
 		return project.Create(s.dir)
 	})
 }

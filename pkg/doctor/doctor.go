@@ -58,6 +58,7 @@ func Run(ctx context.Context, s *store.Store, fix bool) (*Report, error) {
 		}
 	}
 	if s.Gate() == nil {
+		s.NoteOthers()
 		if err := d.weigh(r, fix); err != nil {
 			return nil, err
 		}

@@ -27,6 +27,7 @@ type program struct {
 	trees   map[OID]parsedTree
 	sizes   map[OID]int64
 	bases   map[[2]OID][]OID
+	walks   map[string][]OID
 }
 
 // openByProgram fills in a handle.
@@ -78,6 +79,7 @@ func newProgram(r *Repo) *program {
 		trees:   map[OID]parsedTree{},
 		sizes:   map[OID]int64{},
 		bases:   map[[2]OID][]OID{},
+		walks:   map[string][]OID{},
 	}
 	for _, kind := range []objectKind{blobObject, treeObject, commitObject} {
 		args := []string{"hash-object", "-w", "--no-filters", "--stdin-paths", "-t", string(kind)}
@@ -143,7 +145,7 @@ func (p *program) mainWorkdir() string {
 	return filepath.Dir(r.CommonDir)
 }
 
-func (p *program) ref(name string) (OID, error) {
+func (p *program) askRef(name string) (OID, error) {
 	if !isRefName(name) {
 		return "", nil
 	}
@@ -159,8 +161,6 @@ func isRefName(name string) bool {
 	isValid, _ := libgit2.ReferenceNameIsValid(name) // it needs no repository
 	return isValid
 }
-
-func (p *program) refs(prefix string) (map[string]OID, error) { return p.repo.refsByGit(prefix) }
 
 func (p *program) swapRef(name string, old, next OID) error {
 	return p.repo.explainSwap(name, old, p.update(name, next, old))

@@ -248,4 +248,14 @@ func (p *program) mergeBases(a, b OID) ([]OID, error) {
 	return bases, err
 }
 
-func (p *program) walk(tip OID, excluded []OID) ([]OID, error) { return p.repo.revList(tip, excluded) }
+func (p *program) walk(tip OID, excluded []OID) ([]OID, error) {
+	key := fmt.Sprint(tip, excluded)
+	if commits, isKnown := p.walks[key]; isKnown || slices.Contains(excluded, tip) {
+		return slices.Clone(commits), nil
+	}
+	commits, err := p.repo.revList(tip, excluded)
+	if err == nil {
+		p.walks[key] = slices.Clone(commits)
+	}
+	return commits, err
+}

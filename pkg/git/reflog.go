@@ -78,8 +78,15 @@ func (w *Worktree) movesOfUnbornHead() []refMove {
 
 // movesOf returns the reflog that a git directory has of a ref, oldest first.
 func (r *Repo) movesOf(gitDir, ref string) []refMove {
-	if r.hasReftable {
+	if r.hasReftable && ref == "HEAD" {
 		return r.movesByGit(gitDir, ref)
+	}
+	if r.hasReftable {
+		cache := r.cachedRefs()
+		if cache.moves[ref] == nil {
+			cache.moves[ref] = r.movesByGit(gitDir, ref)
+		}
+		return cache.moves[ref]
 	}
 	data, _ := os.ReadFile(filepath.Join(gitDir, "logs", ref)) // a ref need not have one
 	var moves []refMove

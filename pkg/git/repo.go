@@ -33,6 +33,7 @@ type Repo struct {
 	settings              map[string]string
 	committer             Person
 	heads                 headCache
+	refCache              *refCache
 }
 
 // Open finds the repository that dir is in.

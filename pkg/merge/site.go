@@ -55,6 +55,9 @@ func takeSite(s *store.Store, kind siteKind, m *store.Mission) (*site, error) {
 	if err := earlier.rescue(s); err != nil {
 		return nil, err
 	}
+	if earlier.worktree != nil && s.IsAnothers(earlier.worktree) { // it was set up for that one
+		return newSite(j), earlier.discard(s)
+	}
 	j.worktree, j.CheckedOut = earlier.worktree, earlier.CheckedOut
 	return newSite(j), nil
 }
@@ -74,7 +77,7 @@ func clearSite(s *store.Store, kind siteKind) (wasThere bool, _ error) {
 // open makes sure of the merge worktree. It gets files only when git has to merge in it or a command has to run.
 func (j *journal) open(s *store.Store, onto git.OID) (err error) {
 	if j.worktree != nil && j.worktree.Exists() {
-		return cmp.Or(s.Mark(j.worktree), j.save())
+		return j.save()
 	}
 	if j.worktree != nil {
 		if err := workspace.Remove(s, j.worktree); err != nil {

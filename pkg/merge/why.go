@@ -96,17 +96,22 @@ func Why(s *store.Store, dir, place string) (*Origin, error) {
 // search asks the mission that the commit names, or else every mission.
 func search(s *store.Store, commit *git.Commit, o Origin) (*Origin, error) {
 	if id := commit.Trailer(workspace.MissionIDTrailer); id != "" {
-		if m, err := s.Find(id); err == nil {
-			return o.in(s, m, commit), nil
+		if m, err := s.FindAnywhere(id); err == nil {
+			return o.in(m.Store(), m, commit), nil
 		}
 	}
-	all, err := store.All(s, func(s *store.Store, _ store.Name, m *store.Mission, err error) *Origin {
-		if err != nil {
-			return nil
+	for _, project := range s.WithOthers() {
+		all, err := store.All(project, func(s *store.Store, _ store.Name, m *store.Mission, err error) *Origin {
+			if err != nil {
+				return nil
+			}
+			return o.in(s, m, commit)
+		})
+		if found := cmp.Or(all...); found != nil || err != nil {
+			return found, err
 		}
-		return o.in(s, m, commit)
-	})
-	return cmp.Or(all...), err
+	}
+	return nil, nil
 }
 
 // in completes the origin from a mission, or returns nil if the commit is not from there.

@@ -71,7 +71,7 @@ func (s Scope) Allows(file string) bool {
 	if s.rightTo(file) != rights.None {
 		return true
 	}
-	return !s.prefix.InSpecs(file) && (s.wp.Unscoped || s.common.Owns(file))
+	return !s.prefix.InSpecs(file) && !s.isInOthersSpecs(file) && (s.wp.Unscoped || s.common.Owns(file))
 }
 
 // Owns reports whether a path is the work package's alone.
@@ -84,10 +84,15 @@ func (s Scope) Shares(file string) bool { return s.rightTo(file) == rights.Share
 func (s Scope) rightTo(file string) rights.Right {
 	mayEnterSpecs := s.wp.Mode == Planning || s.adopted
 	isLog := strings.EqualFold(path.Base(file), LogFile)
-	if s.prefix.InSpecs(file) && (isLog || !mayEnterSpecs) {
+	if s.isInOthersSpecs(file) || (s.prefix.InSpecs(file) && (isLog || !mayEnterSpecs)) {
 		return rights.None
 	}
 	return s.rights.To(file)
+}
+
+func (s Scope) isInOthersSpecs(file string) bool {
+	_, isInProject := s.prefix.Cut(file)
+	return !isInProject && strings.Contains("/"+file, "/"+SpecsDir+"/")
 }
 
 // Owners returns the work packages that own a path.

@@ -60,18 +60,18 @@ type InitResult struct {
 	fault.Notes
 }
 
-// Create makes a repository in dir unless dir is the root of one. It is for a
+// Create makes a repository in dir unless dir is in one. It is for a
 // folder that the user named.
 func Create(dir string) error {
 	if files.Exists(filepath.Join(dir, ".git")) {
 		return nil
 	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
 	if repo, err := git.Open(dir); err == nil { // a folder of a repository that is there already
 		repo.Close()
 		return nil
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
 	}
 	return git.Init(dir)
 }

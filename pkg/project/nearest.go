@@ -113,7 +113,7 @@ func (p *Project) missing() error {
 	if len(folders) == 0 {
 		return CheckSchema(noProject)
 	}
-	return fault.New(fault.NotAProject, "this folder is in no git kitty project, and the repository has them in %s; work there, or make one here with git kitty init .", text.List(folders)).
+	return fault.New(fault.NotAProject, "this folder is in no git kitty project, and the repository has them in %s; work there, or make one here with git kitty init --here", text.List(folders)).
 		Try(text.Command("git", "-C", filepath.Join(here.Path, folders[0]), "kitty", "status", "--all"))
 }
 
@@ -124,3 +124,18 @@ func (p *Project) IsOwnPath(file string) bool {
 
 // OwnPaths returns the repository paths of OwnFiles.
 func (p *Project) OwnPaths() []string { return p.Prefix.Paths(OwnFiles()...) }
+
+// UUID returns the id in the main checkout's config, or "".
+func (p *Project) UUID() string {
+	parsed, _ := p.policyIn(p.Root, "") // a broken config is for those that apply it to report
+	return parsed.config.Project.UUID
+}
+
+// OwnerOf returns the project that a worktree was made for.
+func (p *Project) OwnerOf(w *git.Worktree) *Project {
+	if !p.IsAnothers(w) {
+		return p
+	}
+	prefix, _ := madeFor(w)
+	return p.Beside(prefix)
+}

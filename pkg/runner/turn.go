@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/commands"
 	"github.com/git-kitty/git-kitty/pkg/internal/edithook"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/oversight"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/rounds"
@@ -40,7 +41,7 @@ func (w *worker) call(a assignment) error {
 			return err
 		}
 	}
-	if checkout := w.s.WorktreeAround(a.dir); checkout != nil && !a.isLane { // only a lane names its project at its top
+	if checkout := w.s.WorktreeAround(a.dir); checkout != nil && files.Exists(w.s.In(checkout)) {
 		a.dir = w.s.In(checkout)
 	}
 	hookup, err := edithook.Install(w.agent.EditHook, edithook.Site{CommonDir: w.s.Repo.CommonDir, Dir: a.dir, IsLane: a.isLane})

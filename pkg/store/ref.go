@@ -66,6 +66,8 @@ type head struct {
 	Task bool   `json:"task,omitempty"`
 	// Project is the folder of the mission's project.
 	Project subtree.Prefix `json:"project,omitempty"`
+	// ProjectID lets a task, which has no folder, follow its project to another.
+	ProjectID string `json:"project_uuid,omitempty"`
 
 	commit git.OID
 }
@@ -193,7 +195,11 @@ func (s *Store) describe(m *Mission, edits map[string]git.Entry) (err error) {
 		Plan:         m.PlanEvent,
 		Task:         m.Plan.Task,
 		Project:      m.Plan.Prefix,
+		ProjectID:    m.head.ProjectID,
 		commit:       m.head.commit,
+	}
+	if next.Task && next.ProjectID == "" {
+		next.ProjectID = s.UUID()
 	}
 	if next == m.head {
 		return nil

@@ -85,6 +85,7 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 	if _, err := s.Config(); err != nil {
 		s.Note(fault.Warn(fault.From(err).Code, "%v", err))
 	}
+	s.NoteOthers()
 	ahead, err := conflicts.InLanes(s)
 	if err != nil {
 		s.Note(noForecast(err))

@@ -49,14 +49,18 @@ func Conflicts(s *store.Store, req ConflictsRequest) (*Forecast, error) {
 }
 
 func allConflicts(s *store.Store) (*Forecast, error) {
-	missions, err := store.All(s, func(_ *store.Store, _ store.Name, m *store.Mission, err error) *store.Mission {
-		if err != nil || !m.Open() {
-			return nil
+	var missions []*store.Mission
+	for _, project := range s.WithOthers() {
+		open, err := store.All(project, func(_ *store.Store, _ store.Name, m *store.Mission, err error) *store.Mission {
+			if err != nil || !m.Open() {
+				return nil
+			}
+			return m.In(project)
+		})
+		if err != nil {
+			return nil, err
 		}
-		return m.In(s)
-	})
-	if err != nil {
-		return nil, err
+		missions = append(missions, open...)
 	}
 	found, err := conflicts.Among(s, slices.DeleteFunc(missions, func(m *store.Mission) bool { return m == nil }))
 	return &Forecast{Conflicts: describeConflicts(found)}, err

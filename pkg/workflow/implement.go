@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -32,10 +33,12 @@ type Started struct {
 	Lane      *plan.Lane   `json:"lane_id"`
 	Mode      plan.Mode    `json:"execution_mode"`
 	Workspace string       `json:"workspace_path"`
-	Branch    string       `json:"branch"`
-	Owned     []string     `json:"owned_files"`
-	Shared    []string     `json:"shared_files"`
-	Prompt    string       `json:"prompt_file"`
+	// Project is the project's folder there.
+	Project string   `json:"project_path"`
+	Branch  string   `json:"branch"`
+	Owned   []string `json:"owned_files"`
+	Shared  []string `json:"shared_files"`
+	Prompt  string   `json:"prompt_file"`
 	// Port is the first of ten that no other worktree of the repository has.
 	Port int `json:"port"`
 	// Task is set if its mission is one, and so has no other work package.
@@ -91,6 +94,7 @@ func describeStart(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, who a
 		Mode:       wp.Mode,
 		Task:       m.Plan.Task,
 		Workspace:  ws.Path,
+		Project:    filepath.Join(ws.Path, string(m.Plan.Prefix)),
 		Branch:     ws.Branch,
 		Owned:      wp.Patterns(m.Board),
 		Shared:     wp.SharedPatterns(m.Board),

@@ -63,6 +63,7 @@ func List(s *store.Store) (*MissionList, error) {
 		now, _ := situation.Of(m) // the board says why git cannot be read
 		return entry{summary: summarize(m), warnings: leftTarget(m, now)}
 	})
+	s.NoteOthers()
 	list := &MissionList{}
 	for _, e := range entries {
 		list.Missions = append(list.Missions, e.summary)

@@ -20,7 +20,7 @@ type openMission struct {
 // openMissionsAnywhere also has those of the repository's other projects.
 func openMissionsAnywhere(s *store.Store) ([]*openMission, error) {
 	var all []*openMission
-	for _, project := range append([]*store.Store{s}, s.Others()...) {
+	for _, project := range s.WithOthers() {
 		open, err := openMissions(project)
 		if err != nil {
 			return nil, err

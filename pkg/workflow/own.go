@@ -116,11 +116,21 @@ func (c *filesChange) takeNew(wp *plan.WP, holds func(pattern string) bool) erro
 			return problem.Try("git kitty help own")
 		}
 		pattern := c.tx.Plan.Prefix.Pattern(typed)
+		c.noteDoubledFolder(typed, pattern)
 		if !holds(pattern) && !slices.Contains(c.added, pattern) {
 			c.added = append(c.added, pattern)
 		}
 	}
 	return nil
+}
+
+// noteDoubledFolder warns of a pattern that seems to be typed from the top of the repository, as git shows paths.
+func (c *filesChange) noteDoubledFolder(typed, pattern string) {
+	prefix := c.tx.Plan.Prefix
+	meant, namesFolder := prefix.Cut(ownership.Clean(typed))
+	if prefix != "" && namesFolder && c.tree.entry(prefix.Path(string(prefix))).ID == "" {
+		c.tx.Store().Note(fault.Warn(fault.PatternMatchesNone, "patterns start in %s, so this is %s; did you mean %s?", prefix, pattern, meant))
+	}
 }
 
 func (c *filesChange) rightsOf(wp *plan.WP) rights.List {

@@ -112,6 +112,7 @@ func (g taskGround) compile(s *store.Store, name store.Name, title string, conte
 	if err != nil {
 		return nil, err
 	}
+	s.NoteOthers()
 	tree := treeAt(s, g.tip, s.Root)
 	meta := plan.Meta{ID: name.ID, Slug: name.Slug, Name: title, Type: plan.DefaultType, Target: g.target}
 	setting := plan.Setting{

@@ -26,13 +26,14 @@ func tearDown(s *store.Store, w *git.Worktree) {
 	if json.Unmarshal(data, &ready) != nil || !w.Exists() || w.Locked() {
 		return
 	}
-	policy, _ := s.Policy(ready.Target) // a broken config has no command
+	owner := s.OwnerOf(w)
+	policy, _ := owner.Policy(ready.Target) // a broken config has no command
 	line := policy.Extra.Workspace.TeardownCommand
 	if line == "" {
 		return
 	}
 	s.Progress("running " + line)
-	command, err := commands.In(s.Project, w, ready.Subject, line)
+	command, err := commands.In(owner, w, ready.Subject, line)
 	command.Limit, command.OutputFile = limit, s.OutputFile(ready.MissionID, "teardown-"+filepath.Base(w.Path))
 	var outcome shell.Outcome
 	if err == nil {

@@ -111,7 +111,8 @@ func (m *Merger) writeAgain(ctx context.Context, w *git.Worktree, path, line str
 	if err != nil {
 		return false, err
 	}
-	command.Env = append(command.Env, "KITTY_PATH="+path)
+	fromThere, _ := filepath.Rel(command.Dir, filepath.Join(w.Path, path)) // both are absolute
+	command.Env = append(command.Env, "KITTY_PATH="+fromThere)
 	command.Limit = policy.Merge.TestMinutes.Duration()
 	command.OutputFile = s.OutputFile(m.mission.ID, "resolve-"+filepath.Base(w.Path))
 	outcome, err := command.Run(ctx)

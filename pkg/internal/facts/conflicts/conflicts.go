@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
@@ -45,15 +46,31 @@ func InLanes(s *store.Store, missions ...*store.Mission) ([]Conflict, error) {
 	if err != nil {
 		return nil, err
 	}
+	find := finderIn(s)
 	for _, slug := range slugs {
 		if slices.ContainsFunc(missions, func(m *store.Mission) bool { return m.Slug == slug }) {
 			continue
 		}
-		if other, err := s.Find(slug); err == nil && other.Slug == slug { // one that cannot be read is for status to report
+		if other, err := find(slug); err == nil && other.Slug == slug { // one that cannot be read is for status to report
 			missions = append(missions, other)
 		}
 	}
 	return Among(s, missions)
+}
+
+// finderIn returns a FindAnywhere for many names. It lists the tasks only once, where each search for one would.
+func finderIn(s *store.Store) func(slug string) (*store.Mission, error) {
+	started := sync.OnceValues(s.Started)
+	return func(slug string) (*store.Mission, error) {
+		if s.Exists(slug) {
+			return s.Find(slug)
+		}
+		names, _ := started() // the search fails likewise
+		if i := slices.IndexFunc(names, func(name store.Name) bool { return name.Slug == slug }); i >= 0 {
+			return s.Read(names[i])
+		}
+		return s.FindAnywhere(slug)
+	}
 }
 
 // withLanes returns the missions that branches are named for.

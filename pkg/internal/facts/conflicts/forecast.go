@@ -172,7 +172,7 @@ func (f *forecaster) changeOf(w *work) (*change, error) {
 
 func (f *forecaster) mission(w *work) *store.Mission {
 	if f.missions[w.m] == nil {
-		f.missions[w.m] = w.m.In(f.scratch)
+		f.missions[w.m] = w.m.In(store.New(f.scratch.Beside(w.m.Plan.Prefix)))
 	}
 	return f.missions[w.m]
 }
