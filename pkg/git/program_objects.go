@@ -235,27 +235,3 @@ func (p *program) writeOnce(kind objectKind, data []byte) error {
 	_, err = p.writers[kind].askLines(quotePath(file.Name())+"\n", 1)
 	return err
 }
-
-func (p *program) mergeBases(a, b OID) ([]OID, error) {
-	pair := [2]OID{a, b}
-	if bases, isKnown := p.bases[pair]; isKnown {
-		return slices.Clone(bases), nil
-	}
-	bases, err := p.repo.mergeBasesByGit(a, b)
-	if err == nil {
-		p.bases[pair] = slices.Clone(bases)
-	}
-	return bases, err
-}
-
-func (p *program) walk(tip OID, excluded []OID) ([]OID, error) {
-	key := fmt.Sprint(tip, excluded)
-	if commits, isKnown := p.walks[key]; isKnown || slices.Contains(excluded, tip) {
-		return slices.Clone(commits), nil
-	}
-	commits, err := p.repo.revList(tip, excluded)
-	if err == nil {
-		p.walks[key] = slices.Clone(commits)
-	}
-	return commits, err
-}
