@@ -53,7 +53,7 @@ func showEvent(out *screen.Screen, e *status.Event) {
 		what.Style = screen.Plain
 	}
 	out.Line("%s  %-4s  %s  %s", screen.Dim.Of(when), e.Code, what, screen.Dim.Of(text.Line(string(e.Actor))))
-	for line := range strings.Lines(e.Remark()) {
+	for line := range strings.Lines(e.Said()) {
 		out.Line("    %s", strings.TrimRight(line, "\r\n"))
 	}
 }

@@ -162,7 +162,16 @@ func (r *Repo) relabel(draft Draft, names map[OID]string) (OID, error) {
 // MergeAttributes returns the attribute merge of each path, as git check-attr words it.
 // The attributes are those of a worktree or, if that is nil, of the current one.
 func (r *Repo) MergeAttributes(in *Worktree, paths []string) (map[string]string, error) {
-	c := r.commandIn(in, "check-attr", "-z", "--stdin", "merge")
+	return r.attributes(in, "merge", paths)
+}
+
+// Attributes returns any attribute of each path, as git check-attr words it.
+func (r *Repo) Attributes(name string, paths []string) (map[string]string, error) {
+	return r.attributes(nil, name, paths)
+}
+
+func (r *Repo) attributes(in *Worktree, name string, paths []string) (map[string]string, error) {
+	c := r.commandIn(in, "check-attr", "-z", "--stdin", name)
 	c.stdin = strings.Join(paths, "\x00")
 	out, err := c.run()
 	values := map[string]string{}

@@ -41,7 +41,7 @@ var (
 func prose(data []byte) iter.Seq2[int, string] {
 	plain := strings.NewReplacer("*", "", "`", "", "__", "", "\u00a0", " ")
 	return func(yield func(int, string) bool) {
-		n, fence := 0, ""
+		n, fence, inComment := 0, "", false
 		for line := range strings.Lines(string(text.Normalize(data))) {
 			n++
 			line = strings.TrimSpace(line)
@@ -50,6 +50,8 @@ func prose(data []byte) iter.Seq2[int, string] {
 				if strings.HasPrefix(line, fence) {
 					fence = ""
 				}
+			case inComment, strings.HasPrefix(line, "<!--"):
+				inComment = !strings.Contains(line, "-->")
 			case strings.HasPrefix(line, "~~~"), strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`"):
 				fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
 			default:

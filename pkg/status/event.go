@@ -42,6 +42,8 @@ type Event struct {
 	Evidence  *Evidence `json:"evidence,omitempty"`
 	Policy    *Policy   `json:"policy_metadata,omitempty"`
 	Git       *Git      `json:"git,omitempty"`
+	// Comments go with a verdict.
+	Comments []Comment `json:"comments,omitempty"`
 	// After names the transition that this one's writer saw last for the work
 	// package. Two that name the same one were written apart, and are rivals.
 	After string `json:"after,omitempty"`

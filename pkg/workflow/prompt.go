@@ -70,6 +70,9 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 	}
 	if st.Rejection != nil {
 		brief.WP.Rejection = new(*st.Rejection)
+		if brief.WP.Rejection.Note, err = rejectionOf(m, wp); err != nil {
+			return nil, err
+		}
 		// Spec Kitty kept the feedback in a file, and a pointer to it in the log.
 		if pointer, ok := strings.CutPrefix(st.Rejection.Note, "review-cycle://"); ok {
 			_, name, _ := strings.Cut(pointer, "/")

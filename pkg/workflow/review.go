@@ -41,11 +41,15 @@ type Reviewed struct {
 
 // Review carries out a ReviewRequest.
 func Review(ctx context.Context, s *store.Store, req ReviewRequest) (*Reviewed, error) {
+	return review(ctx, s, CommentedReview{ReviewRequest: req})
+}
+
+func review(ctx context.Context, s *store.Store, req CommentedReview) (*Reviewed, error) {
 	verb, err := req.verb()
 	if err != nil {
 		return nil, err
 	}
-	done, err := req.settle(s, moves.Request{Verb: verb, Note: req.Note, Commit: meantCommit(s, req.Commit)})
+	done, err := req.settle(s, moves.Request{Verb: verb, Note: req.Note, Commit: meantCommit(s, req.Commit), Comments: req.Comments})
 	if err != nil {
 		return nil, err
 	}

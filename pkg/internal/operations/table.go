@@ -84,7 +84,7 @@ func All(dir string) []Operation {
 		offer("preview", Records, "Put the target and work in flight into a worktree of its own, to try them together. It lands nothing.", merge.Preview),
 		offer("move", Records, "Move a work package to another lane. to=for_review hands the committed work in; to=blocked with a note says why it cannot go on.", workflow.Move).
 			choosing("to", text.Strings(status.States())...),
-		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note.", workflow.Review),
+		offer("review", Records, "Without a verdict, take handed-in work into review, and get its diff and a prompt_file. Then call again with approve and the commit that you were shown, or with reject and a note. A verdict may have comments on lines.", workflow.ReviewWithComments),
 		offer("stop", Records, "Stop the agent that git kitty run has on a work package or, with none named, the run. The work is kept.", oversight.Stop),
 		offer("land", Lands, "Hand in a task or a work package, approve it as its author, test it and land it. After a MERGE_CONFLICT, resolve it in workspace_path, git commit, and call again.", tasks.Land),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. keep_going lands what can land, and sends back what conflicts or fails the tests. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run).

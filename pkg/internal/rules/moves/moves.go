@@ -56,6 +56,8 @@ type Request struct {
 	TakeOver bool
 	// Commit, if set, is the commit that a verdict is meant for, or the start of its id.
 	Commit string
+	// Comments go on the record with a verdict.
+	Comments []status.Comment
 }
 
 // Facts is what the log alone does not show. Only those that bear on the request need be filled in.

@@ -141,6 +141,9 @@ func (d *decider) approve() error {
 	}
 	commit := d.facts.Change.Commit
 	if onRecord && d.state == status.Approved {
+		if len(d.req.Comments) > 0 {
+			d.warn(fault.IllegalTransition, "%s is approved already, so these comments are not recorded; a rejection would carry them", d.wp.Code)
+		}
 		return d.requireMeantCommit(commit)
 	}
 	if d.facts.ApprovalProblem != nil {
@@ -245,10 +248,11 @@ func (d *decider) verdict(to status.State, verdict string, change Change) status
 		d.record(status.Event{To: status.InReview})
 	}
 	return status.Event{
-		To:      to,
-		Reason:  d.req.Note,
-		Git:     change.git(),
-		Verdict: &status.Verdict{Reviewer: string(d.req.Actor.Name), Verdict: verdict, Reference: cmp.Or(change.Commit, "review")},
+		To:       to,
+		Reason:   d.req.Note,
+		Git:      change.git(),
+		Comments: d.req.Comments,
+		Verdict:  &status.Verdict{Reviewer: string(d.req.Actor.Name), Verdict: verdict, Reference: cmp.Or(change.Commit, "review")},
 	}
 }
 
