@@ -41,7 +41,7 @@ func (b browser) await(script, want string) {
 	b.Helper()
 	var got string
 	for start := time.Now(); got != want && time.Since(start) < 30*time.Second; time.Sleep(20 * time.Millisecond) {
-		got, _ = chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.querySelector('footer').hidden ? '' : String(`+script+`)`)) // it fails between pages
+		got, _ = chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.querySelector('body > footer').hidden ? '' : String(`+script+`)`)) // it fails between pages
 	}
 	equal(b.T, script, got, want)
 }

@@ -20,7 +20,18 @@ const markup = `<img src=x onerror="window.ran=1"><script>window.ran=1</script>`
 // serve starts the dashboard, and returns its address. Ctrl-C must end it well.
 func serve(t *testing.T, r sandbox.Repo) string {
 	t.Helper()
-	cmd := r.Command(bin+"/git-kitty", "dashboard", "--port", "0", "--json")
+	return startDashboard(t, r).URL
+}
+
+type served struct {
+	URL       string `json:"url"`
+	ActionURL string `json:"action_url"`
+	process   *os.Process
+}
+
+func startDashboard(t *testing.T, r sandbox.Repo, flags ...string) served {
+	t.Helper()
+	cmd := r.Command(bin+"/git-kitty", append([]string{"dashboard", "--port", "0", "--json"}, flags...)...)
 	stdout, err := cmd.StdoutPipe()
 	r.OK(err)
 	r.OK(cmd.Start())
@@ -30,10 +41,10 @@ func serve(t *testing.T, r sandbox.Repo) string {
 	})
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	r.OK(err)
-	var served struct{ URL string }
+	served := served{process: cmd.Process}
 	r.OK(cmp.Or(checkContract([]string{"dashboard"}, sandbox.Result{Stdout: line}), json.Unmarshal([]byte(line), &served)))
 	equal(t, "a loopback address in "+line, regexp.MustCompile(`^http://127\.0\.0\.1:\d+$`).MatchString(served.URL), true)
-	return served.URL
+	return served
 }
 
 // busyMission has markup wherever a user can write.

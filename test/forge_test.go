@@ -32,9 +32,9 @@ func newTeam(t *testing.T, forge forges.Forge, config string) *team {
 }
 
 // clone gives a colleague a clone of their own.
-func (tm *team) clone(user string, flags ...string) sandbox.Repo {
+func (tm *team) clone(user string) sandbox.Repo {
 	dir := filepath.Join(filepath.Dir(tm.dev.Dir), user)
-	tm.dev.Git(append([]string{"clone", "-q", tm.repo.URL(user), dir}, flags...)...)
+	tm.dev.Git("clone", "-q", tm.repo.URL(user), dir)
 	clone := tm.dev.In(dir)
 	clone.Git("config", "kitty.forge", tm.forge.Kind())
 	clone.Git("config", "user.name", user)

@@ -6,4 +6,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/dashboard"
 )
 
-func main() { cli.Servers{Dashboard: dashboard.Serve}.Main("dashboard") }
+func main() {
+	cli.Servers{Dashboard: dashboard.Serve, ActingDashboard: dashboard.ServeActing}.Main("dashboard")
+}

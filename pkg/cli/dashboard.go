@@ -7,16 +7,26 @@ import (
 )
 
 type dashboardCmd struct {
-	Port uint16 `placeholder:"N" help:"Port on 127.0.0.1. The default, 0, picks a free one."`
+	Port     uint16 `placeholder:"N" help:"Port on 127.0.0.1. The default, 0, picks a free one."`
+	ReadOnly bool   `help:"Print no address that can act."`
 }
 
 func (*dashboardCmd) Help() string {
-	return `Prints an address on this machine, and serves it until Ctrl-C. The pages show the boards, graphs, prompts, diffs,
-histories, owners and documents, and follow every change. They cannot change anything.`
+	return `Prints two addresses on this machine, and serves them until Ctrl-C. The pages show what needs you, the boards, diffs,
+agents' output and documents, and follow every change. The second address has a secret. There you can also comment,
+approve, reject, answer, merge, revert and stop an agent.`
 }
 
 type serving struct {
-	URL string `json:"url"`
+	URL       string `json:"url"`
+	ActionURL string `json:"action_url,omitempty"`
+}
+
+func (r *serving) show(out *screen.Screen) {
+	out.Line("The dashboard is at %s until Ctrl-C.", screen.Cyan.Of(r.URL))
+	if r.ActionURL != "" {
+		out.Line("To review and merge there, keep this address to yourself and open it: %s", screen.Cyan.Of(r.ActionURL))
+	}
 }
 
 func (c *dashboardCmd) action() action {
@@ -26,8 +36,13 @@ func (c *dashboardCmd) action() action {
 		}
 		ctx, stop := shell.UntilInterrupted(s.ctx)
 		defer stop()
-		return nil, s.servers.Dashboard(ctx, s.dir, c.Port, func(url string) {
-			s.report(outcome{&serving{url}, func(out *screen.Screen) { out.Line("The dashboard is at %s until Ctrl-C.", screen.Cyan.Of(url)) }}, nil)
-		})
+		ready := func(url, actionURL string) {
+			r := &serving{URL: url, ActionURL: actionURL}
+			s.report(outcome{r, r.show}, nil)
+		}
+		if c.ReadOnly || s.servers.ActingDashboard == nil {
+			return nil, s.servers.Dashboard(ctx, s.dir, c.Port, func(url string) { ready(url, "") })
+		}
+		return nil, s.servers.ActingDashboard(ctx, s.dir, c.Port, ready)
 	}, nil)
 }

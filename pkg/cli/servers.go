@@ -14,7 +14,9 @@ import (
 // start-up. Where one is nil, its verb runs the program that has it.
 type Servers struct {
 	Dashboard func(ctx context.Context, dir string, port uint16, ready func(url string)) error
-	MCP       func(ctx context.Context, dir, version string) error
+	// ActingDashboard is used in its place, unless that is to be read-only.
+	ActingDashboard func(ctx context.Context, dir string, port uint16, ready func(url, actionURL string)) error
+	MCP             func(ctx context.Context, dir, version string) error
 }
 
 // Main is the package's Main for a program that has a server.

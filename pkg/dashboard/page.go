@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -26,9 +27,13 @@ import (
 var templateFiles embed.FS
 
 type site struct {
-	dir       string
+	dir string
+	// secret is empty if nobody may act.
+	secret    string
 	templates *template.Template
-	listed    listCache
+	watch     *watch
+	jobs      *jobs
+	listed    boardsCache
 }
 
 // page is a request, and what its template is given.
@@ -37,12 +42,18 @@ type page struct {
 	*http.Request
 	m  *store.Mission
 	wp *plan.WP
+	// folder is the mission's on disk.
+	folder string
 
 	Project, Title string
+	// Base is what addresses begin with. It is set if the page can act.
+	Base string
+	Jobs []job
 	// Board is nil on the list of missions, and Card on all but a work package's pages.
-	Board *workflow.Board
-	Card  *workflow.Card
-	Tabs  []link
+	Board     *workflow.Board
+	Card      *workflow.Card
+	Tabs      []link
+	Questions []question
 	// Content is the part that only this page has.
 	Content any
 }
@@ -52,37 +63,53 @@ type link struct {
 	Current   bool
 }
 
-// picture is the content of a file that is sent as it is.
-type picture struct {
-	kind string
-	data []byte
-}
-
 // page makes a handler of a template and of the function that finds its content.
 // The ETag lets an open page ask often whether it has changed.
 func (st *site) page(name string, content func(*page) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		p, body := &page{Request: r}, new(bytes.Buffer)
-		var err error
-		if p.s, err = store.Open(st.dir); err == nil {
-			defer p.s.Close()
-			p.Project = filepath.Base(p.s.Root)
-			p.Content, err = content(p)
+		p := &page{Request: r, Base: baseOf(r)}
+		last := st.watch.lastSent(r.RequestURI)
+		now := sentPage{stamp: st.watch.stamp(last.folder)}
+		if p.Base != "" {
+			var version int
+			p.Jobs, version = st.jobs.snapshot()
+			now.stamp += strconv.Itoa(version)
 		}
-		kind := "text/html; charset=utf-8"
-		if image, isPicture := p.Content.(picture); isPicture {
-			kind, body = image.kind, bytes.NewBuffer(image.data)
-		} else if err == nil {
-			err = st.templates.ExecuteTemplate(body, name, p)
+		if now.stamp == last.stamp && r.Header.Get("If-None-Match") == last.etag {
+			w.WriteHeader(http.StatusNotModified)
+			return
 		}
-		w.Header().Set("Content-Type", kind)
+
+		body, err := st.make(w.Header(), p, name, content)
 		if err != nil {
 			st.fail(w, p, fault.From(err))
 			return
 		}
-		w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(body.Bytes())))
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body.Bytes()))
+		now.etag, now.folder = fmt.Sprintf(`"%x"`, sha256.Sum256(body)), p.folder
+		st.watch.remember(r.RequestURI, now)
+		w.Header().Set("ETag", now.etag)
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 	}
+}
+
+func (st *site) make(header http.Header, p *page, name string, content func(*page) (any, error)) (_ []byte, err error) {
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	if p.s, err = store.Open(st.dir); err != nil {
+		return nil, err
+	}
+	defer p.s.Close()
+	p.Project = filepath.Base(p.s.Root)
+	if p.Content, err = content(p); err != nil {
+		return nil, err
+	}
+	if raw, isRaw := p.Content.(rawFile); isRaw {
+		header.Set("Content-Type", raw.kind)
+		header.Set("Content-Security-Policy", raw.policy())
+		return raw.data, nil
+	}
+	var body bytes.Buffer
+	err = st.templates.ExecuteTemplate(&body, name, p)
+	return body.Bytes(), err
 }
 
 func (st *site) fail(w http.ResponseWriter, p *page, e *fault.Error) {
@@ -104,16 +131,20 @@ func ofMission(content func(*page) (any, error)) func(*page) (any, error) {
 		if p.Board, err = workflow.Status(p.s, workflow.StatusRequest{Selector: p.selector()}); err != nil {
 			return nil, err
 		}
-		p.Title = p.Board.Name
-		p.setTabs(p.Home(), "Board", "", "Graph", "graph", "Owners", "owners", "History", "history",
-			"Spec", "files/"+plan.SpecFile, "Plan", "files/"+plan.PlanFile, "Files", "files/")
+		p.Title, p.folder = p.Board.Name, p.m.Dir()
+		tabs := []string{"Board", "", "Graph", "graph", "Owners", "owners", "History", "history"}
+		if !p.m.Plan.Task {
+			tabs = append(tabs, "Spec", "files/"+plan.SpecFile, "Plan", "files/"+plan.PlanFile, "Files", "files/")
+		}
+		p.setTabs(p.Home(), tabs...)
 		if code := p.PathValue("wp"); code != "" {
 			if p.wp, err = binding.Lookup(p.m, code); err != nil {
 				return nil, err
 			}
 			p.Card, p.Title = p.CardOf(p.wp.Code), string(p.wp.Code)+" "+p.wp.Title
-			p.setTabs(p.Work(p.wp.Code), "Prompt", "", "Diff", "diff", "Reviews", "reviews", "History", "history")
+			p.setTabs(p.Work(p.wp.Code), "Prompt", "", "Diff", "diff", "Reviews", "reviews", "History", "history", "Output", "output")
 		}
+		p.Questions = openQuestions(p.m, p.Subject())
 		return content(p)
 	}
 }
@@ -142,30 +173,40 @@ func (p *page) setTabs(base string, pairs ...string) {
 	p.Tabs[current].Current = true
 }
 
-func missionURL(slug string) string { return "/missions/" + url.PathEscape(slug) + "/" }
+func missionPath(slug string) string { return "/missions/" + url.PathEscape(slug) + "/" }
+
+func workPath(code status.Code) string { return "work/" + url.PathEscape(string(code)) + "/" }
 
 // Home returns the address of the mission's board.
-func (p *page) Home() string { return missionURL(p.Board.Slug) }
+func (p *page) Home() string { return p.Base + missionPath(p.Board.Slug) }
 
 // Work returns the address of one of the mission's work packages.
-func (p *page) Work(code status.Code) string {
-	return p.Home() + "work/" + url.PathEscape(string(code)) + "/"
-}
+func (p *page) Work(code status.Code) string { return p.Home() + workPath(code) }
 
 // CardOf returns a work package's card, or nil.
-func (p *page) CardOf(code status.Code) *workflow.Card {
-	if i := slices.IndexFunc(p.Board.Cards, func(c workflow.Card) bool { return c.Code == code }); i >= 0 {
-		return &p.Board.Cards[i]
+func (p *page) CardOf(code status.Code) *workflow.Card { return cardOf(p.Board, code) }
+
+func cardOf(board *workflow.Board, code status.Code) *workflow.Card {
+	if i := slices.IndexFunc(board.Cards, func(c workflow.Card) bool { return c.Code == code }); i >= 0 {
+		return &board.Cards[i]
 	}
 	return nil
 }
 
+// Subject returns what the page is about.
+func (p *page) Subject() subject {
+	return subject{Base: p.Base, Mission: p.Board.MissionSummary, Card: p.Card}
+}
+
 func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"missionURL": missionURL,
-		"bar":        bar,
-		"label":      func(s status.State) string { return strings.ReplaceAll(string(s), "_", " ") },
-		"short":      func(commit string) string { return git.OID(commit).Short() },
+		"missionPath": missionPath,
+		"join":        strings.Join,
+		"words":       func(code string) string { return strings.ReplaceAll(code, "_", " ") },
+		"approved":    func(m workflow.MissionSummary) int { return m.ByState[status.Approved] },
+		"bar":         bar,
+		"label":       func(s status.State) string { return strings.ReplaceAll(string(s), "_", " ") },
+		"short":       func(commit string) string { return git.OID(commit).Short() },
 		"when": func(stamp string) string {
 			if t, ok := status.ParseTime(stamp); ok {
 				return t.Local().Format("2006-01-02 15:04")

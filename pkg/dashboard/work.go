@@ -1,11 +1,11 @@
 package dashboard
 
 import (
-	"strconv"
-	"strings"
+	"path"
+	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/oversight"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 func prompt(p *page) (any, error) {
@@ -13,66 +13,25 @@ func prompt(p *page) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return render(string(text))
-}
-
-type patch struct {
-	Files []*patchedFile
-	// Command shows the whole change, of which Cut says that some is left out.
-	Command string
-	Cut     bool
-}
-
-type patchedFile struct {
-	Name           string
-	Added, Removed int
-	Lines          []patchLine
-}
-
-type patchLine struct{ Kind, Text string }
-
-func diff(p *page) (any, error) {
-	const mostLines = 5000
-	change, err := workspace.Current(p.s, p.m, p.wp)
-	if err != nil || change.Tip == "" {
-		return patch{}, err
+	folder := path.Dir(path.Join(p.m.Plan.Dir(), p.wp.File))
+	if p.m.Plan.Task {
+		folder = string(p.s.Prefix)
 	}
-	text, err := p.s.Repo.Patch(change.Base, change.Tip)
-	result := patch{Command: "git diff " + change.Base.Short() + " " + change.Tip.Short()}
-	file, inHunk, shown := &patchedFile{}, false, 0
-	for line := range strings.Lines(text) {
-		if shown++; shown > mostLines {
-			result.Cut = true
-			break
+	return p.render(string(text), folder)
+}
+
+// output has the latest turn first, and only the end of each.
+func output(p *page) (any, error) {
+	const mostLines = 500
+	said, err := oversight.Output(p.s, p.selector())
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(said.Turns)
+	for i, turn := range said.Turns {
+		if left := len(turn.Lines) - mostLines; left > 0 {
+			said.Turns[i].Lines = append([]string{"… git kitty output has the earlier lines"}, turn.Lines[left:]...)
 		}
-		line = strings.TrimRight(line, "\r\n")
-		kind := "same"
-		switch names, isHeader := strings.CutPrefix(line, "diff --git "); {
-		case isHeader:
-			file, inHunk = &patchedFile{Name: newName(names)}, false
-			result.Files = append(result.Files, file)
-			continue
-		case strings.HasPrefix(line, "@@"):
-			kind, inHunk = "hunk", true
-		case inHunk && strings.HasPrefix(line, "+"):
-			kind, file.Added = "added", file.Added+1
-		case inHunk && strings.HasPrefix(line, "-"):
-			kind, file.Removed = "removed", file.Removed+1
-		case !inHunk && (strings.HasPrefix(line, "index ") || strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")):
-			continue
-		case !inHunk:
-			kind = "hunk"
-		}
-		file.Lines = append(file.Lines, patchLine{kind, line})
 	}
-	return result, err
-}
-
-// newName returns the second of the names in "a/old b/new", which git may have quoted.
-func newName(names string) string {
-	if i := strings.LastIndex(names, ` "b/`); i >= 0 {
-		name, _ := strconv.Unquote(names[i+1:]) // git quotes as Go does
-		return strings.TrimPrefix(name, "b/")
-	}
-	return names[strings.LastIndex(names, " b/")+len(" b/"):]
+	return said.Turns, nil
 }

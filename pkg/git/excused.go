@@ -26,10 +26,14 @@ func (w *Worktree) excuses() excuses {
 func (w *Worktree) Excused() []string { return slices.Sorted(maps.Keys(w.excuses())) }
 
 // Excuse calls a function, and has Dirty overlook what that has changed for as long as it stays as it was left.
-func (w *Worktree) Excuse(change func() error) error {
+// With isRepeated, the changes that are there already are those of an earlier call, which was cut short.
+func (w *Worktree) Excuse(change func() error, isRepeated bool) error {
 	before, err := w.Dirty()
 	if err != nil {
 		return err
+	}
+	if isRepeated {
+		before = nil
 	}
 	failure := change()
 	after, _, err := statusOf(w.Path)

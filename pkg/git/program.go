@@ -171,7 +171,7 @@ func (p *program) setRef(name string, commit OID) error { return p.update(name, 
 func (p *program) update(name string, next, old OID) error {
 	const answers = 2 // to start, and to commit
 	change := strings.TrimSpace(fmt.Sprintf("update %s %s %s", name, next, old))
-	_, err := p.updater.askLines("start\n"+change+"\ncommit\n", answers)
+	err := p.updater.askLines("start\n"+change+"\ncommit\n", answers)
 	if err != nil {
 		return failedWrite("update "+name, err, p.repo.obstacle())
 	}

@@ -232,6 +232,5 @@ func (p *program) writeOnce(kind objectKind, data []byte) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	_, err = p.writers[kind].askLines(quotePath(file.Name())+"\n", 1)
-	return err
+	return p.writers[kind].askLines(quotePath(file.Name())+"\n", 1)
 }

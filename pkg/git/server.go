@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 
@@ -66,17 +65,16 @@ func (s *server) ask(request string, read func(*bufio.Reader) error) error {
 	return errors.New(cmp.Or(text.Tail(s.log.String(), 8<<10), "git "+s.command.verb()+": "+err.Error()))
 }
 
-// askLines is ask for an answer of so many lines. It returns the last.
-func (s *server) askLines(request string, count int) (last string, err error) {
-	err = s.ask(request, func(output *bufio.Reader) (err error) {
+// askLines is ask for an answer of so many lines, which says only that all went well.
+func (s *server) askLines(request string, count int) error {
+	return s.ask(request, func(output *bufio.Reader) error {
 		for range count {
-			if last, err = output.ReadString('\n'); err != nil {
+			if _, err := output.ReadString('\n'); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	return strings.TrimSuffix(last, "\n"), err
 }
 
 func (s *server) stop() {

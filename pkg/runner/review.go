@@ -29,7 +29,7 @@ func (w *worker) review() error {
 	if err != nil {
 		return err
 	}
-	m, wp, err := w.find()
+	_, wp, err := w.find()
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,8 @@ func (w *worker) review() error {
 	if err := w.call(work); err != nil {
 		return err
 	}
-	if m, wp, err = w.find(); err != nil {
+	m, wp, err := w.find()
+	if err != nil {
 		return err
 	}
 	if err := w.noteReviewersCommits(m, wp, begun.Commit); err != nil {

@@ -38,12 +38,23 @@ func Setup(ctx context.Context, s *store.Store, m *store.Mission, w *git.Worktre
 	if forMerge(w) {
 		err = run()
 	} else {
-		err = s.WithoutLaneHooks(w, func() error { return w.Excuse(run) })
+		isRepeated := wasCutShort(m, w)
+		err = s.WithoutLaneHooks(w, func() error { return w.Excuse(run, isRepeated) })
 	}
 	if err != nil {
 		return err
 	}
 	return files.Write(w.GitDir, setupFile, []byte(want))
+}
+
+// wasCutShort reports whether a lane's set-up was killed before anybody was given the lane to work in.
+func wasCutShort(m *store.Mission, w *git.Worktree) bool {
+	bound, _ := binding.Bound(w) // a damaged one shows nothing
+	if bound == nil || !files.Exists(filepath.Join(w.GitDir, places.SettingUp)) {
+		return false
+	}
+	wp := m.Plan.ByID(bound.WP)
+	return wp != nil && m.Of(wp).StartedAt == ""
 }
 
 func runSetup(ctx context.Context, m *store.Mission, w *git.Worktree, line string) error {

@@ -61,6 +61,7 @@ func main() {
 	judge("queue", queue)
 	judge("supervisor", supervisedRun)
 	inRepo("conflicts", func(r sandbox.Repo) { bounds = append(bounds, forecasts(r)...) })
+	inRepo("dashboard", func(r sandbox.Repo) { bounds = append(bounds, dashboard(r)...) })
 	inRepo("back ends", func(r sandbox.Repo) { bounds = append(bounds, backEnds(r)...) })
 	for _, history := range replayed {
 		for _, w := range ways {

@@ -1,98 +1,51 @@
-// Keeps the page up to date, and adds search, keys and the choice of theme.
-'use strict';
+// Keeps the page up to date, and says so when it cannot.
+import { one, all, parse } from './dom.js';
+import { adopt, morph } from './morph.js';
 
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
+const pause = 700;
+const patience = 5000;
 
-function search() {
-  const box = one('#search');
-  if (!box) return;
-  box.hidden = false;
-  const words = box.value.toLowerCase().split(/\s+/);
-  const rows = all('.missions li');
-  for (const row of rows) {
-    const name = row.querySelector('.name').textContent.toLowerCase();
-    row.hidden = !words.every((word) => name.includes(word));
-  }
-  one('#none').hidden = rows.length === 0 || rows.some((row) => !row.hidden);
-}
+// Nothing new is slipped under a verdict that is being written. The reviewer is told instead.
+const hasMovedOn = (live, next) => 'pinned' in live.dataset && live.dataset.commit !== next.dataset.commit;
 
-// replace swaps in a new main part, and keeps what the reader typed, scrolled and focused.
-function replace(page) {
+function update(page) {
   const focused = document.activeElement;
-  const [id, href] = [focused.id, focused.getAttribute('href')];
-  const scrolled = all('main [id]').filter((e) => e.scrollLeft).map((e) => [e.id, e.scrollLeft]);
-  for (const input of all('main input[id]')) page.getElementById(input.id)?.replaceWith(input);
-  one('main').replaceWith(page.querySelector('main'));
+  const [review, nextReview] = [one('.review'), one('.review', page)];
+  morph(one('main'), one('main', page), hasMovedOn);
   document.title = page.title;
-  search();
-  for (const [name, left] of scrolled) document.getElementById(name)?.scrollTo(left, 0);
-  const again = id ? document.getElementById(id) : all('main a').find((a) => a.getAttribute('href') === href);
-  again?.focus({ preventScroll: true });
+  if (review && nextReview) one('.moved-on').hidden = !hasMovedOn(review, nextReview);
+
+  // A card that has gone to another column is a new element.
+  if (!focused.isConnected && focused.href) all('main a').find((a) => a.href === focused.href)?.focus({ preventScroll: true });
 }
 
-async function follow() {
-  let shown = one('main').innerHTML;
+function report(state, text) {
+  const pulse = one('.pulse');
+  pulse.dataset.state = state;
+  if (pulse.textContent !== text) pulse.textContent = text;
+}
+
+export async function follow(afterUpdate) {
+  adopt(one('main'));
   let tag = '';
+  let heard = new Date();
   for (;;) {
     try {
       if (!document.hidden) {
-        const response = await fetch(location.href, { cache: 'no-store', headers: { 'If-None-Match': tag } });
+        const response = await fetch(location.href, { cache: 'no-store', headers: { 'If-None-Match': tag }, signal: AbortSignal.timeout(patience) });
+        if (response.status === 403) throw new Error('the server has been started again, with another secret');
         if (response.status !== 304) {
+          const page = parse(await response.text());
           tag = response.headers.get('ETag') ?? '';
-          const page = new DOMParser().parseFromString(await response.text(), 'text/html');
-          const main = page.querySelector('main').innerHTML;
-          if (main !== shown) replace(page);
-          shown = main;
+          update(page);
+          afterUpdate();
         }
-        report('live');
+        heard = new Date();
+        report('live', 'live');
       }
     } catch {
-      report('offline');
+      report('offline', `offline since ${heard.toLocaleTimeString()}`);
     }
-    await new Promise((resolve) => setTimeout(resolve, 400));
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }
-
-function report(state) {
-  const pulse = one('#pulse');
-  if (pulse.className !== state) pulse.className = pulse.textContent = state;
-}
-
-function switchTheme() {
-  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-  const root = document.documentElement;
-  localStorage.theme = root.dataset.theme = (root.dataset.theme ?? system) === 'dark' ? 'light' : 'dark';
-}
-
-function step(by) {
-  const items = all('.item').filter((item) => !item.closest('[hidden]'));
-  const at = items.indexOf(document.activeElement);
-  items[Math.max(0, Math.min(items.length - 1, at + by))]?.focus();
-}
-
-const keys = {
-  '/': () => one('main input')?.focus(),
-  j: () => step(1),
-  k: () => step(-1),
-  u: () => all('.crumbs a').at(-2)?.click(),
-  t: switchTheme,
-};
-
-document.addEventListener('keydown', (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const typing = event.target.matches('input');
-  let action = keys[event.key] ?? (/^[1-9]$/.test(event.key) && (() => all('.tabs a')[event.key - 1]?.click()));
-  if (typing) action = event.target.id === 'search' && ['Enter', 'ArrowDown'].includes(event.key) && keys.j;
-  if (action) {
-    event.preventDefault();
-    action();
-  }
-});
-document.addEventListener('input', search);
-one('#theme').addEventListener('click', switchTheme);
-
-if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
-one('#theme').hidden = one('footer').hidden = false;
-follow();
-search();

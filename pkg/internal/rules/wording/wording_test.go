@@ -58,7 +58,7 @@ func TestUsersTextIsNoTemplate(t *testing.T) {
 
 func TestTemplatesHaveOnlyOurPlaceholders(t *testing.T) {
 	for template, isValid := range map[wording.Template]bool{
-		"": true, "[{mission}] {summary}": true, "{sumary}": false, "{{.Title}}": false, "{{title}}": false,
+		"": true, "[{mission}] {summary}": true, "{subject}": false, "{{.Title}}": false, "{{title}}": false,
 	} {
 		if err := template.Check(); (err == nil) != isValid {
 			t.Errorf("%q gives %v", template, err)
