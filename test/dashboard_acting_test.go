@@ -79,7 +79,7 @@ func TestActionsKeepTheCommandsRules(t *testing.T) {
 	for _, c := range []struct{ action, commit, said, board string }{
 		{"approve", first, "APPROVAL_STALE", "for_review"},
 		{"approve", "", "needs the commit", "for_review"},
-		{"reject", second, "NOTE_REQUIRED", "for_review"},
+		{"reject", second, "needs --note", "for_review"},
 		{"approve", second, "done", "approved"},
 		{"merge", "", "it is broken", "approved"},
 	} {
