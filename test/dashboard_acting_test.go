@@ -2,7 +2,6 @@ package test
 
 import (
 	"html"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -11,8 +10,8 @@ import (
 	"time"
 )
 
-// send makes a request as a form does, from a page of the given origin, and returns where that leads.
-func send(t *testing.T, method, address, origin string, form url.Values) (status int, text string) {
+// send makes a request as a form does, from a page of the given origin, and returns the last status.
+func send(t *testing.T, method, address, origin string, form url.Values) int {
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), method, address+"?"+form.Encode(), strings.NewReader(form.Encode()))
 	equal(t, "the error in "+address, err, nil)
@@ -23,9 +22,7 @@ func send(t *testing.T, method, address, origin string, form url.Values) (status
 	response, err := http.DefaultClient.Do(req)
 	equal(t, "the error from "+address, err, nil)
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	equal(t, "the error in reading "+address, err, nil)
-	return response.StatusCode, wordsOf(string(body))
+	return response.StatusCode
 }
 
 var htmlTag = regexp.MustCompile(`<[^>]*>`)
@@ -55,7 +52,7 @@ func TestActingNeedsTheSecretAPostAndOurOrigin(t *testing.T) {
 		"a frame's origin":       {http.MethodPost, approve, "null"},
 		"another port's origin":  {http.MethodPost, approve, earlier.URL},
 	} {
-		status, _ := send(t, c.method, c.address, c.origin, approval)
+		status := send(t, c.method, c.address, c.origin, approval)
 		equal(t, "with "+name+", the kind of status", status/100, 4)
 		equal(t, "with "+name+", the board", m.Board(), "for_review")
 	}

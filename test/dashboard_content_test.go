@@ -104,4 +104,6 @@ func TestADocumentsLinksLeadSomewhere(t *testing.T) {
 		}
 		equal(t, "the ticks on "+page, strings.Contains(article, `checked=""/> T001`) && !strings.Contains(article, `checked=""/> T002`), true)
 	}
+	r.Git("branch", "-m", "trunk")
+	requireWords(t, site.URL+"/missions/"+m.Slug+"/tree/docs/adr%201.md", "as committed on HEAD", "Committed")
 }

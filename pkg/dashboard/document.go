@@ -69,12 +69,17 @@ func missionFile(p *page) (any, error) {
 // committedFile serves what a document links to outside its mission's folder. That is read from the target, and never from disk.
 func committedFile(p *page) (any, error) {
 	name := strings.TrimSuffix(p.PathValue("file"), "/")
-	missing := fault.New(fault.ArtifactMissing, "%s has no %s", p.m.Plan.Target, name).Try(text.Command("git", "ls-tree", p.m.Plan.Target))
+	branch, tip := p.m.Plan.Target, p.m.Tip
+	if tip == "" { // the target of an old mission may be long gone
+		branch = "HEAD"
+		tip, _ = p.s.Repo.Resolve(branch) // without a commit, nothing is found
+	}
+	missing := fault.New(fault.ArtifactMissing, "%s has no %s", branch, name).Try(text.Command("git", "ls-tree", branch))
 	if name != "" && !fs.ValidPath(name) {
 		return nil, missing
 	}
-	f := file{Source: cmp.Or(name, "The top") + ", as committed on " + p.m.Plan.Target}
-	entries, err := p.s.Repo.List(p.m.Tip, name)
+	f := file{Source: cmp.Or(name, "The top") + ", as committed on " + branch}
+	entries, err := p.s.Repo.List(tip, name)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +93,7 @@ func committedFile(p *page) (any, error) {
 	if f.Entries != nil {
 		return f, nil
 	}
-	data, err := p.s.Repo.ReadFile(p.m.Tip, name)
+	data, err := p.s.Repo.ReadFile(tip, name)
 	if err != nil {
 		return nil, err
 	}

@@ -37,8 +37,10 @@ func dashboard(r sandbox.Repo) (bounds []bound) {
 	stdout, err := server.StdoutPipe()
 	r.OK(err)
 	r.OK(server.Start())
-	defer server.Wait()
-	defer server.Process.Signal(os.Interrupt) //nolint:errcheck // it may have ended
+	defer func() {
+		r.OK(server.Process.Signal(os.Interrupt))
+		r.OK(server.Wait())
+	}()
 	var served struct{ URL string }
 	r.OK(json.NewDecoder(bufio.NewReader(stdout)).Decode(&served))
 
