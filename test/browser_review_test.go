@@ -197,3 +197,36 @@ func TestDocumentsAndGraphsInABrowser(t *testing.T) {
 	b.await(`(document.querySelector('.zoom input').checked = true, `+fits+`)`, "false")
 	b.requireFit()
 }
+
+func TestNoDraftIsLostInABrowser(t *testing.T) {
+	t.Parallel()
+	b, m := newBrowser(t), newSandbox(t).Project().Mission("m", "WP01")
+	m.HandIn("WP01", "src/wp01/f", "old\n")
+	m.Must("review", "WP01", "--reject", "--note", "No.", "--agent", "r1")
+	m.HandIn("WP01", "src/wp01/f", "new\n")
+	diff := startDashboard(t, m.Repo).ActionURL + "missions/" + m.Slug + "/work/WP01/diff"
+	const drafts = `[...document.querySelectorAll('.editor textarea')].map((e) => e.value)`
+
+	// Two tabs add to one draft, and a line that this round removes takes a comment too.
+	b.open(diff)
+	tab, closeTab := chromedp.NewContext(b.ctx)
+	defer closeTab()
+	second := browser{t, tab}
+	second.open(diff)
+	second.keys("n" + kb.Enter + kb.Backspace + "Why gone?")
+	b.await(drafts, "Why gone?")
+	second.keys(kb.Escape + "n" + kb.Enter + kb.Backspace + "Why new?")
+	b.await(drafts, "Why gone?,Why new?")
+
+	// A tick is for the part that was shown.
+	second.keys(kb.Escape + "s")
+	second.await(`document.querySelector('.seen input').checked`, "true")
+	second.open(diff + "?show=all")
+	second.await(`document.querySelector('.seen input').checked`, "false")
+
+	// The draft stays in view when somebody else settles the work, and nothing there acts on that.
+	m.Must("review", "WP01", "--approve", "--agent", "r1")
+	m.Must("merge")
+	second.await(`[document.querySelector('.moved-on').checkVisibility(), document.querySelector('main > .actions').checkVisibility(), `+drafts+`]`,
+		"true,false,Why new?,Why gone?")
+}

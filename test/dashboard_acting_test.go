@@ -101,3 +101,20 @@ func awaitJob(t *testing.T, site served) string {
 	t.Fatal("the action has not ended")
 	return ""
 }
+
+func TestAStoppedMergeCanBeAbortedFromThePage(t *testing.T) {
+	t.Parallel()
+	m := newSandbox(t).Project().Mission("m", "WP01")
+	m.Approve("WP01", "src/wp01/f", "lane\n")
+	m.Commit("src/wp01/f", "target\n")
+	site := startDashboard(t, m.Repo)
+	for _, c := range []struct{ action, said, offered string }{
+		{"merge", "MERGE_CONFLICT", "Resume the merge Abort the merge"},
+		{"resume", "MERGE_CONFLICT", "Resume the merge Abort the merge"},
+		{"abort", ": done", "!Resume the merge"},
+	} {
+		send(t, http.MethodPost, site.ActionURL+"do/"+c.action, site.URL, url.Values{"mission": {m.Slug}})
+		awaitJob(t, site)
+		requireWords(t, site.ActionURL, c.said, c.offered)
+	}
+}

@@ -107,3 +107,14 @@ func TestADocumentsLinksLeadSomewhere(t *testing.T) {
 	r.Git("branch", "-m", "trunk")
 	requireWords(t, site.URL+"/missions/"+m.Slug+"/tree/docs/adr%201.md", "as committed on HEAD", "Committed")
 }
+
+func TestWorkThatItsAuthorTookBackIsShownWhole(t *testing.T) {
+	t.Parallel()
+	m := newSandbox(t).Project().Mission("m", "WP01")
+	m.HandIn("WP01", "src/wp01/a", "unread\n")
+	m.Must("move", "WP01", "--to", "in_progress", "--note", "A typo.", "--agent", "a1")
+	m.HandIn("WP01", "src/wp01/b", "mended\n")
+	requireWords(t, serve(t, m.Repo)+"/missions/"+m.Slug+"/work/WP01/diff", "The whole change:", "unread", "Taken back by a1")
+	prompt := m.Read(m.Must("review", "WP01", "--agent", "r1").Get("prompt_file"))
+	equal(t, "the first file in the reviewer's prompt", strings.Contains(prompt, "+unread"), true)
+}

@@ -47,6 +47,12 @@ var actions = map[string]action{
 	"merge": {"Merge", func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: f.Get("mission")}, WPs: f.Values["wp"]})
 	}},
+	"resume": {"Resume the merge", func(ctx context.Context, s *store.Store, f form) (any, error) {
+		return merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: f.Get("mission")}, Resume: true})
+	}},
+	"abort": {"Abort the merge", func(ctx context.Context, s *store.Store, f form) (any, error) {
+		return merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: f.Get("mission")}, Abort: true})
+	}},
 	"revert": {"Revert", func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return merge.Revert(ctx, s, merge.RevertRequest{Selector: binding.Selector{Mission: f.Get("mission")}, WPs: f.Values["wp"], Note: f.text("note")})
 	}},

@@ -28,6 +28,8 @@ type comparison struct {
 	// Last is the latest verdict, and Elsewhere its comments on files that are not shown.
 	Last      *status.Event
 	Elsewhere []status.Comment
+	// IsWithdrawn is set if Last is no review, but an author's taking the work back.
+	IsWithdrawn bool
 
 	Files          []*shownFile
 	Added, Removed int
@@ -88,7 +90,11 @@ func (c *comparison) choose(p *page) (err error) {
 	}
 	choices := []choice{{name: "all", what: "The whole change", from: c.change.Base, to: c.change.Tip}}
 	if since != c.change.Base && since != c.change.Tip {
-		choices = slices.Insert(choices, 0, choice{name: "since", what: "Since the last review", from: since, to: c.change.Tip})
+		later := choice{name: "since", what: "Since the last review", from: since, to: c.change.Tip}
+		if standIn, err := p.s.Repo.Commit(since); err == nil && standIn.Synthetic() { // its id is another each time
+			later.what, later.from = "Since the last review, on today's base", standIn.Tree
+		}
+		choices = slices.Insert(choices, 0, later)
 	}
 	if c.Newer != "" {
 		choices = append(choices, choice{name: "newer", what: "Not handed in", from: c.change.Tip, to: c.Newer})
@@ -118,6 +124,7 @@ func (c *comparison) findLastVerdict(p *page) error {
 		isVerdict := e.Verdict != nil || e.Rejects()
 		if e.WP == p.wp.ID && isVerdict {
 			c.Last, c.Elsewhere = e, slices.Clone(e.Comments)
+			c.IsWithdrawn = e.Rejects() && slices.Contains(p.m.Of(p.wp).Authors, e.Actor)
 		}
 	}
 	return err

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/diffview"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
@@ -28,8 +27,8 @@ const (
 type shownFile struct {
 	*diffview.File
 	Anchor string
-	// Version changes with the file's content, so that a tick does not outlast that.
-	Version  git.OID
+	// Version changes with either side of the file, so that a tick does not outlast that.
+	Version  string
 	Marks    []string
 	Comments []status.Comment
 	// Before and After are the addresses of a picture.
@@ -82,7 +81,7 @@ func (c *comparison) show(p *page, files []*diffview.File, isAsked bool) error {
 func (c *comparison) describe(p *page, file *diffview.File) (*shownFile, error) {
 	before, beforeErr := p.s.Repo.Entry(c.From, file.OldPath)
 	after, afterErr := p.s.Repo.Entry(c.To, file.Path)
-	f := &shownFile{File: file, Version: after.ID, IsSplit: c.IsSplit}
+	f := &shownFile{File: file, Version: fmt.Sprintf("%.12s-%.12s-%o", before.ID, after.ID, after.Mode), IsSplit: c.IsSplit}
 	f.Anchor = fmt.Sprintf("file-%08x", crc32.ChecksumIEEE(fmt.Append(nil, file.Path, file.IsGone)))
 	if isPicture(file.OldPath) && before.IsFile() {
 		f.Before = pictureURL(before.ID, file.OldPath)

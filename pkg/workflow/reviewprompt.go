@@ -92,6 +92,10 @@ func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git
 	if last == nil && st.Approval == nil && len(st.Superseded) > 0 {
 		last = &st.Superseded[len(st.Superseded)-1]
 	}
+	// An author who takes work back has reviewed nothing.
+	if last != nil && last == st.Rejection && slices.Contains(st.Authors, last.By) {
+		return now.Base, nil, nil
+	}
 	if last == nil || now.Tip == "" || !repo.Has(git.OID(last.Commit)) || !repo.Has(git.OID(last.Base)) {
 		return now.Base, nil, nil
 	}

@@ -1,9 +1,9 @@
 // Comments on lines. The verdict's form holds them, and each has an editor under its line, or failing that in the form.
 import { one, all, element } from './dom.js';
-import { saveDraft } from './drafts.js';
+import { readDraft, saveDraft } from './drafts.js';
 
 const field = () => one('.verdict [name=comments]');
-const read = () => JSON.parse(field()?.value || '[]');
+const read = () => JSON.parse((field() && readDraft(field())) || '[]');
 const keyOf = ({ commit, path, line, removed }) => JSON.stringify([commit, path, line, removed]);
 
 function write(comments) {
@@ -11,16 +11,18 @@ function write(comments) {
   saveDraft(field());
 }
 
-// A removed line is counted in the change's base, so only the whole change can name one.
 export function takesComment(number) {
   const isRemoved = number.matches('.removed, .removed > *');
-  return number.textContent !== '' && (number.matches('.new') || (isRemoved && 'whole' in one('.review').dataset));
+  return number.textContent !== '' && (number.matches('.new') || isRemoved);
 }
 
 function placeOf(number) {
   const { path, was } = number.closest('.patch').dataset;
-  const removed = number.matches('.old');
-  return { commit: one('.review').dataset.commit, path: removed ? was : path, line: Number(number.textContent), removed };
+  const { commit, from, whole } = one('.review').dataset;
+  const line = Number(number.textContent);
+  if (number.matches('.new')) return { commit, path, line, removed: false };
+  // A removed line is counted in the change's base. In any other comparison, it is a line of the earlier commit.
+  return whole === undefined ? { commit: from, path: was, line, removed: false } : { commit, path: was, line, removed: true };
 }
 
 function numberOf(comment) {
@@ -58,6 +60,8 @@ export function showComments() {
     const isInPlace = existing && Boolean(existing.closest('tr')) === Boolean(number);
     if (isInPlace) {
       editors.delete(existing.key);
+      const text = one('textarea', existing);
+      if (text.value !== comment.text) text.value = comment.text;
     } else if (number) {
       number.tabIndex = -1;
       number.closest('tr').after(element('tr', {}, element('td', { colSpan: 4, className: 'editing' }, editorOf(comment))));

@@ -4,6 +4,11 @@ import { all } from './dom.js';
 const keyOf = (field) => `draft ${field.form.elements.draft.value} ${field.name}`;
 const fields = () => all('form [name=note], form [name=comments]').filter((field) => field.form.elements.draft);
 
+// Another tab may have added to it.
+export const readDraft = (field) => localStorage[keyOf(field)] ?? '';
+
+export const hasDraft = () => fields().some((field) => !['', '[]'].includes(field.value));
+
 export function saveDraft(field) {
   localStorage[keyOf(field)] = field.value;
 }
@@ -21,7 +26,7 @@ function spendDrafts() {
 export function restoreDrafts() {
   spendDrafts();
   for (const field of fields()) {
-    const draft = localStorage[keyOf(field)] ?? '';
+    const draft = readDraft(field);
     if (field.value !== draft) field.value = draft;
   }
 }

@@ -1,12 +1,17 @@
 // Keeps the page up to date, and says so when it cannot.
 import { one, all, parse } from './dom.js';
+import { hasDraft } from './drafts.js';
 import { adopt, morph } from './morph.js';
 
 const pause = 700;
 const patience = 5000;
 
 // Nothing new is slipped under a verdict that is being written. The reviewer is told instead.
-const hasMovedOn = (live, next) => 'pinned' in live.dataset && live.dataset.commit !== next.dataset.commit;
+function hasMovedOn(live, next) {
+  if (!('pinned' in live.dataset)) return false;
+  const isSettled = !('pinned' in next.dataset);
+  return live.dataset.commit !== next.dataset.commit || (isSettled && hasDraft());
+}
 
 function update(page) {
   const focused = document.activeElement;

@@ -68,6 +68,7 @@ function prepare() {
   prepareReview();
 }
 
+addEventListener('storage', prepare);
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 follow(prepare);
 prepare();

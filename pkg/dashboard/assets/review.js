@@ -26,7 +26,7 @@ const nearView = new IntersectionObserver(
   { rootMargin: '800px' },
 );
 
-const seenKey = (box) => `seen ${one('.review').dataset.work} ${box.closest('.patch').dataset.path}`;
+const seenKey = (box) => `seen ${one('.review').dataset.work} ${box.closest('.patch').dataset.path} ${box.value}`;
 
 function showSeen(box) {
   const patch = box.closest('.patch');
@@ -36,7 +36,7 @@ function showSeen(box) {
 export function prepareReview() {
   for (const lines of all('.lines[data-eager]')) nearView.observe(lines);
   for (const box of all('.seen input')) {
-    box.checked = localStorage[seenKey(box)] === box.value;
+    box.checked = seenKey(box) in localStorage;
     showSeen(box);
   }
   showComments();
@@ -44,7 +44,7 @@ export function prepareReview() {
 
 document.addEventListener('change', ({ target }) => {
   if (!target.matches('.seen input')) return;
-  if (target.checked) localStorage[seenKey(target)] = target.value;
+  if (target.checked) localStorage[seenKey(target)] = '';
   else localStorage.removeItem(seenKey(target));
   showSeen(target);
   target.closest('.patch').scrollIntoView({ block: 'nearest' });
