@@ -10,7 +10,7 @@ import (
 // ShareIgnoredHooks copies the user's hooks into the lanes that lack them, if their folder is one that git
 // ignores, as husky's is. It is only in the worktree where they were installed, and git would skip them elsewhere.
 func (p *Project) ShareIgnoredHooks() error {
-	dir := p.Repo.StoredSetting("core.hooksPath")
+	dir := p.Repo.StoredSetting("core.hookspath")
 	if filepath.IsAbs(dir) { // in one of our worktrees, that may be ours
 		dir = p.Repo.SharedSetting("core.hooksPath")
 	}
@@ -23,7 +23,9 @@ func (p *Project) ShareIgnoredHooks() error {
 		return nil
 	}
 	for _, w := range p.Worktrees() {
-		if !IsOurs(w) || !w.Exists() || !w.Populated() || hasHooks(w) || files.Escapes(w.Path, dir) {
+		// Without the scripts that lie beside that folder, a copy would do nothing, and the original does better.
+		hasScripts := files.Exists(filepath.Join(w.Path, filepath.Dir(dir)))
+		if !IsOurs(w) || !w.Exists() || !w.Populated() || !hasScripts || hasHooks(w) || files.Escapes(w.Path, dir) {
 			continue
 		}
 		if err := files.Copy(filepath.Join(source.Path, dir), filepath.Join(w.Path, dir)); err != nil {
@@ -33,8 +35,11 @@ func (p *Project) ShareIgnoredHooks() error {
 	return nil
 }
 
-// LacksHooks reports whether git looks for hooks in a folder of the current worktree that is not there.
-func (p *Project) LacksHooks() bool {
-	dir := p.Repo.StoredSetting("core.hooksPath")
-	return filepath.IsLocal(dir) && !files.Exists(filepath.Join(p.Repo.Workdir, dir))
+// MissingHooks returns the relative folder in which git looks for hooks, if the current worktree lacks that.
+func (p *Project) MissingHooks() string {
+	dir := p.Repo.StoredSetting("core.hookspath")
+	if !filepath.IsLocal(dir) || files.Exists(filepath.Join(p.Repo.Workdir, dir)) {
+		return ""
+	}
+	return dir
 }

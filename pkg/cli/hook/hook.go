@@ -3,13 +3,17 @@
 package hook
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/guard"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	_ "github.com/git-kitty/git-kitty/pkg/internal/nocerts"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -37,6 +41,9 @@ func run(name string, log *screen.Screen) int {
 		err = hook(store.New(p))
 		log.Warn(p.Noted())
 	}
+	if errors.Is(err, errUsersHookRefused) { // it has said why
+		return 1
+	}
 	if guardRefused(err) {
 		log.Fail(fault.From(err))
 		if name == "pre-edit" {
@@ -57,10 +64,33 @@ func guardRefused(err error) bool {
 }
 
 func preCommit(s *store.Store) error {
-	if err := guard.Commit(s, nil); err != nil || !s.LacksHooks() {
+	if err := guard.Commit(s, nil); err != nil {
 		return err
 	}
-	return s.ShareIgnoredHooks()
+	return makeUpForMissingHooks(s)
+}
+
+var errUsersHookRefused = errors.New("the user's own hook has refused the commit")
+
+// makeUpForMissingHooks is for a lane that is older than the user's hooks. git has looked for them already, and found none.
+func makeUpForMissingHooks(s *store.Store) error {
+	folder := s.MissingHooks()
+	if folder == "" {
+		return nil
+	}
+	if err := s.ShareIgnoredHooks(); err != nil || !git.TakesHooksFromConfig() { // otherwise our script goes on to them
+		return err
+	}
+	script := filepath.Join(s.Repo.Workdir, folder, "pre-commit")
+	if !files.Exists(script) {
+		script = filepath.Join(s.Top, folder, "pre-commit")
+	}
+	missed := exec.Command(script)
+	missed.Stdout, missed.Stderr = os.Stderr, os.Stderr
+	if _, hasRefused := errors.AsType[*exec.ExitError](missed.Run()); hasRefused { // git skips one that cannot be run, too
+		return errUsersHookRefused
+	}
+	return nil
 }
 
 // displaced puts the hooks back in order after a hook manager has written over ours, and makes up for the check that was missed.
