@@ -22,7 +22,11 @@ put() {
 
 umask 022
 for program in cmd/*; do
-	put 755 "bin/${program#cmd/}" cat "bin/${program#cmd/}"
+	name=${program#cmd/}
+	case $action:$name in
+	install:git-kitty-merge | install:git-kitty-reconcile | install:git-kitty-upgrade) ln -sf git-kitty "$prefix/bin/$name" ;;
+	*) put 755 "bin/$name" cat "bin/$name" ;;
+	esac
 done
 for page in docs/man/*.1; do
 	put 644 "share/man/man1/${page##*/}" cat "$page"

@@ -26,7 +26,7 @@ func TestInstalledItTakesAMissionToMerged(t *testing.T) {
 		make -s -o build install dist PREFIX="$top/made here" VERSION=v1.2.3
 		make -s -o build install PREFIX=~/gone; make -s uninstall PREFIX=~/gone
 		mv dist ..; cd ..; rm -r source; mkdir tarball; tar -xzf dist/git-kitty-1.2.3-*.tar.gz --strip-components=1 -C tarball`)
-	equal(t, "what uninstall leaves", shell("find home/gone -type f"), "")
+	equal(t, "what uninstall leaves", shell("find home/gone ! -type d"), "")
 	prefixes := []string{"made here", "tarball"}
 	if debs, _ := filepath.Glob(r.Path("dist/*.deb")); len(debs) > 0 {
 		equal(t, "the .deb needs git", strings.HasPrefix(shell("dpkg-deb -x dist/*.deb deb; dpkg-deb -f dist/*.deb Depends"), "git (>= 1:2.38), libc6"), true)
@@ -38,6 +38,10 @@ func TestInstalledItTakesAMissionToMerged(t *testing.T) {
 		plainRepository(user)
 		runExamples(user, readme)
 		equal(t, "the board from "+prefix, user.Must("status").Get("missions.0.work_packages.0.lane"), "done")
+		link, err := os.Readlink(r.Path(prefix + "/bin/git-kitty-merge"))
+		r.OK(err)
+		equal(t, "the link in "+prefix, link, "git-kitty")
+		equal(t, "what it runs", user.Run("git-kitty-merge", "-h").Stdout, user.Run("git-kitty", "merge", "-h").Stdout)
 		if _, err := exec.LookPath("manpath"); err == nil && os.Getenv("MANPATH") == "" {
 			equal(t, "its man page", strings.Contains(user.Git("kitty", "--help"), "git-kitty-merge(1)"), true)
 		}

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/guide"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
+	"github.com/git-kitty/git-kitty/pkg/internal/settings"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -29,10 +33,10 @@ func branches(target string) branchKeys { return branchKeys{target, target, targ
 type agentCreateCmd struct {
 	missionCreateCmd
 	Topology       string `hidden:"" ignored:""`
-	StartBranch    string `hidden:"" ignored:""`
+	StartBranch    string `hidden:""`
 	BranchStrategy string `hidden:"" ignored:""`
 	OwnedCheckout  string `hidden:"" ignored:""`
-	PRBound        bool   `name:"pr-bound" hidden:"" ignored:"" negatable:""`
+	PRBound        bool   `name:"pr-bound" hidden:"" negatable:""`
 
 	ForceRecreateCoordinationBranch bool `hidden:"" ignored:""`
 }
@@ -45,8 +49,26 @@ type agentCreated struct {
 	Files      []string `json:"created_files"`
 }
 
+// create refuses the flags that say where work lands, since it would land elsewhere.
+func (c *agentCreateCmd) create(s *session, st *store.Store) (*workflow.Created, error) {
+	if c.StartBranch != "" {
+		return nil, fault.New(fault.Usage, "--start-branch is not taken, since no command switches your branch; switch to it, and repeat this without that flag and --pr-bound. "+
+			"For a pull request for each work package, set merge.via to pr instead").Try(text.Command("git", "switch", "-c", c.StartBranch))
+	}
+	if c.PRBound && !isViaRequests(st) {
+		return nil, fault.New(fault.Usage, "--pr-bound is not taken, since this mission would be merged into its target here; set merge.via to pr in %s, "+
+			"or leave the flag out and name a branch of its own with --target-branch", project.ConfigFile).Try("git kitty help submit")
+	}
+	return c.run(s, st)
+}
+
+func isViaRequests(st *store.Store) bool {
+	config, _ := st.Config() // a broken one sets nothing
+	return config.Extra.Merge.Via == settings.ViaRequest
+}
+
 func (c *agentCreateCmd) action() action {
-	return adapted(c.run, showCreated, func(r *workflow.Created) *agentCreated {
+	return adapted(c.create, showCreated, func(r *workflow.Created) *agentCreated {
 		return &agentCreated{*r, branches(r.Target), r.Slug, r.Dir, []string{r.MetaFile, r.SpecFile}}
 	})
 }

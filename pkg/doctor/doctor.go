@@ -44,7 +44,7 @@ type doctor struct {
 func Run(ctx context.Context, s *store.Store, fix bool) (*Report, error) {
 	d, r := &doctor{ctx, s}, &Report{}
 	// Each check can count on the repairs before it.
-	for _, check := range []func() ([]Finding, error){d.halfAnUpgrade, d.gate, d.movedWorktrees, d.interrupted, d.lockFiles, d.tokens, d.halfAMerge, d.roomForLanes, d.missions, d.hooks, d.unguardedLanes} {
+	for _, check := range []func() ([]Finding, error){d.halfAnUpgrade, d.gate, d.movedWorktrees, d.interrupted, d.lockFiles, d.tokens, d.halfAMerge, d.roomForLanes, d.missions, d.hooks, d.deadHook, d.unguardedLanes} {
 		found, err := check()
 		if fix && err == nil && slices.ContainsFunc(found, func(f Finding) bool { return f.Fixable }) {
 			r.repair(found)
@@ -119,6 +119,13 @@ func (d *doctor) gate() ([]Finding, error) {
 	}
 	if err != nil {
 		return []Finding{finding(err, nil)}, nil
+	}
+	return nil, nil
+}
+
+func (d *doctor) deadHook() ([]Finding, error) {
+	if isDead, problem := d.s.SpecKittysHook(); isDead {
+		return []Finding{finding(problem, nil)}, nil
 	}
 	return nil, nil
 }

@@ -169,6 +169,7 @@ const (
 	KeyIgnored           Code = "KEY_IGNORED"
 	FlagIgnored          Code = "FLAG_IGNORED"
 	FileSaved            Code = "FILE_SAVED_ASIDE"
+	FileRemoved          Code = "FILE_REMOVED"
 	FileIgnored          Code = "FILE_IGNORED"
 	StateDisagrees       Code = "STATE_DISAGREES"
 	HooksBypassed        Code = "HOOKS_BYPASSED"

@@ -126,6 +126,7 @@ func (d *Draft) checkGraph() {
 
 func (d *Draft) checkMode(wp *WP, o *origin, s Setting) {
 	about, f := fault.Details{WP: string(wp.Code)}, o.file
+	d.widenIfAlone(wp, o)
 	switch typed := f.text("execution_mode"); {
 	case typed != "" && wp.ModeInferred:
 		d.refuse(fault.ExecutionModeUnknown, f.name, f.line("execution_mode"), about,
@@ -148,6 +149,16 @@ func (d *Draft) checkMode(wp *WP, o *origin, s Setting) {
 	if f.text("lane") != "" {
 		d.warn(fault.KeyIgnored, f.name, f.line("lane"), "the key lane has no effect: state is kept in the log")
 	}
+}
+
+// widenIfAlone lets a mission's only work package go without owned_files, since there is no other to keep it from.
+func (d *Draft) widenIfAlone(wp *WP, o *origin) {
+	namesNoFiles := o.owned.List == nil && len(wp.Shared) == 0 && !wp.Unscoped
+	if len(d.WPs) > 1 || !namesNoFiles || wp.Mode == Planning {
+		return
+	}
+	wp.Mode, wp.Unscoped = CodeChange, true
+	d.warn(fault.OwnedFilesMissing, o.file.name, 1, "%s has no owned_files, so it may change any file; a mission of more work packages needs them", wp.Code)
 }
 
 // UnknownMode explains that a work package's mode cannot be told.

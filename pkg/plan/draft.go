@@ -222,7 +222,7 @@ func (d *Draft) DeclaresState() bool {
 }
 
 // Complete returns a work package's file with the keys that the plan supplies,
-// where they were missing. All else in it keeps its bytes.
+// where they were missing, and without Spec Kitty's keys for its state. All else in it keeps its bytes.
 func (d *Draft) Complete(wp *WP) ([]byte, error) {
 	f := d.origins[wp].file
 	var edits []yamldoc.Edit
@@ -236,6 +236,11 @@ func (d *Draft) Complete(wp *WP) ([]byte, error) {
 	set("mission_id", d.folder.Meta.ID, f.text("mission_id") != d.folder.Meta.ID)
 	set("execution_mode", string(wp.Mode), false)
 	set("authoritative_surface", wp.Surface, false)
+	for _, key := range []string{"review_status", "reviewed_by", "progress"} { // the log has those
+		if yamldoc.Get(f.keys, key) != nil {
+			edits = append(edits, yamldoc.Edit{Key: key})
+		}
+	}
 	if edits == nil {
 		return d.folder.Files[wp.File], nil
 	}

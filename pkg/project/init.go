@@ -91,6 +91,9 @@ func (p *Project) Init() (*InitResult, error) {
 	if p.Root == "" {
 		return nil, p.Gate()
 	}
+	if _, err := p.SpecKittysHook(); err != nil {
+		p.Note(fault.Warn(fault.HooksBypassed, "%v: %s", err, fault.From(err).Hint))
+	}
 	root := p.Home()
 	version, err := p.schemaOf(root)
 	if err != nil {

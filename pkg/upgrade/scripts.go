@@ -1,12 +1,12 @@
 package upgrade
 
 import (
-	"bytes"
 	"cmp"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/agents"
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -21,7 +21,23 @@ import (
 
 const scriptsDir = project.Dir + "/scripts"
 
-func (u *upgrader) planScripts() error { return u.removeScripts(u.set, u.set, "") }
+// planScripts names all that it removes, since a script of the user's own cannot be told from one of Spec Kitty's.
+func (u *upgrader) planScripts() error {
+	if err := u.removeScripts(u.set, u.set, ""); err != nil {
+		return err
+	}
+	_, removed := u.set.Paths()
+	var scripts []string
+	for _, name := range removed {
+		if script, isScript := strings.CutPrefix(name, scriptsDir+"/"); isScript && path.Ext(name) != ".pyc" {
+			scripts = append(scripts, text.Line(script))
+		}
+	}
+	if len(scripts) > 0 && u.head != "" {
+		u.set.Note(fault.Warn(fault.FileRemoved, "%s is removed, with %s; if one is your own, the commit %s has it", scriptsDir, strings.Join(scripts, ", "), u.head.Short()))
+	}
+	return nil
+}
 
 // removeScripts plans to remove the scripts of the checkout that from is for.
 // Those that differ from what was first committed go into saved, under a prefix.
@@ -76,9 +92,8 @@ func (u *upgrader) afterwards() {
 		_, err := u.p.InstallHooks()
 		note("its hooks are not installed", err)
 	}
-	hook := filepath.Join(u.p.Repo.CommonDir, "hooks", "pre-commit")
-	if script, _ := os.ReadFile(hook); u.result.Changed && (bytes.Contains(script, []byte("specify_cli")) || bytes.Contains(script, []byte("spec-kitty"))) {
-		u.result.Note(fault.Warn(fault.HooksBypassed, "%s calls Spec Kitty, and keeps running; git kitty has its own check, so remove that one", hook))
+	if _, err := u.p.SpecKittysHook(); err != nil && u.result.Changed {
+		u.result.Note(fault.Warn(fault.HooksBypassed, "%v", err))
 	}
 	if u.result.Commit == "" {
 		u.result.Note(agents.Ignored(u.p, u.agents, u.result.Written)...)

@@ -1,6 +1,7 @@
 package playbook
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -102,7 +103,7 @@ var (
 )
 
 // Rules returns the charter's rules: the top-level list items of its sections
-// on testing, quality, policy and the like, and then the directives. A long charter gives its first ones
+// on testing, quality, policy and the like, and then those of Spec Kitty's charter, and the directives. A long charter gives its first ones
 // and a pointer, so that prompts stay short.
 func Rules(root string) ([]string, error) {
 	const most = 30
@@ -131,7 +132,9 @@ func Rules(root string) ([]string, error) {
 	if rules == nil {
 		rules = all
 	}
-	for _, rule := range directives(root) {
+	theirs, theirErr := specKittysRules(root)
+	err = cmp.Or(err, theirErr)
+	for _, rule := range slices.Concat(theirs, directives(root)) {
 		if !slices.Contains(rules, rule) {
 			rules = append(rules, rule)
 		}

@@ -180,6 +180,9 @@ func (t *Type) find(name string) (file string, data []byte, err error) {
 
 // Template returns the starting text of one of the mission's files, or nil if the type has none.
 func (t *Type) Template(name, title string) ([]byte, error) {
+	if override, err := t.overrideOf(name); override != nil || err != nil {
+		return override, err
+	}
 	return t.render(path.Join("templates", name), struct{ Title string }{text.Line(title)})
 }
 
