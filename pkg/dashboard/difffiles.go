@@ -45,7 +45,7 @@ func (c *comparison) show(p *page, files []*diffview.File, isAsked bool) error {
 	for _, f := range files {
 		paths = append(paths, f.Path)
 	}
-	generated, _ := p.s.Repo.Attributes("linguist-generated", paths) // a bare repository has none to read
+	generated, _ := p.s.Repo.Attributes(nil, "linguist-generated", paths) // a bare repository has none to read
 	marks, err := c.marksOf(p, paths)
 	if err != nil {
 		return err

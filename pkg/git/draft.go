@@ -159,18 +159,9 @@ func (r *Repo) relabel(draft Draft, names map[OID]string) (OID, error) {
 	return r.EditTree(draft.Tree, edits)
 }
 
-// MergeAttributes returns the attribute merge of each path, as git check-attr words it.
+// Attributes returns one attribute of each path, as git check-attr words it.
 // The attributes are those of a worktree or, if that is nil, of the current one.
-func (r *Repo) MergeAttributes(in *Worktree, paths []string) (map[string]string, error) {
-	return r.attributes(in, "merge", paths)
-}
-
-// Attributes returns any attribute of each path, as git check-attr words it.
-func (r *Repo) Attributes(name string, paths []string) (map[string]string, error) {
-	return r.attributes(nil, name, paths)
-}
-
-func (r *Repo) attributes(in *Worktree, name string, paths []string) (map[string]string, error) {
+func (r *Repo) Attributes(in *Worktree, name string, paths []string) (map[string]string, error) {
 	c := r.commandIn(in, "check-attr", "-z", "--stdin", name)
 	c.stdin = strings.Join(paths, "\x00")
 	out, err := c.run()

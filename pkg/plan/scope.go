@@ -84,7 +84,8 @@ func (s Scope) Shares(file string) bool { return s.rightTo(file) == rights.Share
 func (s Scope) rightTo(file string) rights.Right {
 	mayEnterSpecs := s.wp.Mode == Planning || s.adopted
 	isLog := strings.EqualFold(path.Base(file), LogFile)
-	if s.isInOthersSpecs(file) || (s.prefix.InSpecs(file) && (isLog || !mayEnterSpecs)) {
+	isBarredInOwnSpecs := s.prefix.InSpecs(file) && (isLog || !mayEnterSpecs)
+	if isBarredInOwnSpecs || s.isInOthersSpecs(file) {
 		return rights.None
 	}
 	return s.rights.To(file)

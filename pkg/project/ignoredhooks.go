@@ -25,7 +25,9 @@ func (p *Project) ShareIgnoredHooks() error {
 	for _, w := range p.Worktrees() {
 		// Without the scripts that lie beside that folder, a copy would do nothing, and the original does better.
 		hasScripts := files.Exists(filepath.Join(w.Path, filepath.Dir(dir)))
-		if !IsOurs(w) || !w.Exists() || !w.Populated() || !hasScripts || hasHooks(w) || files.Escapes(w.Path, dir) {
+		isCheckedOutByUs := IsOurs(w) && w.Exists() && w.Populated()
+		needsCopy := isCheckedOutByUs && hasScripts && !hasHooks(w)
+		if !needsCopy || files.Escapes(w.Path, dir) {
 			continue
 		}
 		if err := files.Copy(filepath.Join(source.Path, dir), filepath.Join(w.Path, dir)); err != nil {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ func nearestPrefix(repo *git.Repo, dir string) subtree.Prefix {
 	if prefix, isMarked := madeFor(repo.Here()); isMarked {
 		return prefix
 	}
-	for folder := prefixOf(repo, dir); folder != ""; folder = folderAbove(folder) {
+	for folder := prefixOf(repo, dir); folder != ""; folder = folder.Above() {
 		has := func(name string) bool { return files.Exists(filepath.Join(repo.Workdir, folder.Path(name))) }
 		if slices.ContainsFunc([]string{MetadataFile, ConfigFile, Dir + "/memory"}, has) {
 			return folder
@@ -39,13 +38,6 @@ func prefixOf(repo *git.Repo, dir string) subtree.Prefix {
 		return ""
 	}
 	return prefix
-}
-
-func folderAbove(folder subtree.Prefix) subtree.Prefix {
-	if above := path.Dir(string(folder)); above != "." {
-		return subtree.Prefix(above)
-	}
-	return ""
 }
 
 func madeFor(w *git.Worktree) (_ subtree.Prefix, isMarked bool) {

@@ -12,7 +12,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // CommentedReview is a ReviewRequest whose verdict may have comments on lines.
@@ -64,7 +63,8 @@ func quoted(repo *git.Repo, commit git.OID, c status.Comment) (status.Comment, e
 	refuse := func(why string) error {
 		return fault.New(fault.Usage, "the comment on %s %s", text.Line(c.Place()), why).Try("git kitty review --help")
 	}
-	if c.Text = strings.TrimSpace(string(text.Normalize([]byte(c.Text)))); c.Text == "" {
+	c.Text = strings.TrimSpace(string(text.Normalize([]byte(c.Text))))
+	if c.Text == "" {
 		return c, refuse("says nothing")
 	}
 	content, err := repo.ReadFile(commit, c.Path)
@@ -93,10 +93,4 @@ func rejectionOf(m *store.Mission, wp *plan.WP) (string, error) {
 		}
 	}
 	return rejection.Note, err
-}
-
-// SinceLastReview returns the commit or tree from which a change differs by what its last reviewer has not
-// seen, and the paths in which that is a conflict's resolution. Without an earlier review it is the change's base.
-func SinceLastReview(m *store.Mission, wp *plan.WP, change *workspace.Change) (from git.OID, resolved []string, err error) {
-	return alreadySeen(m, wp, change)
 }

@@ -142,10 +142,8 @@ func chooseTarget(s *store.Store, root, named string) (string, error) {
 	if named != "" {
 		return named, checkBranch(s, named)
 	}
-	for _, w := range s.Worktrees() {
-		if s.In(w) == root && w.Branch != "" {
-			return w.Branch, nil
-		}
+	if w := s.CheckoutAt(root); w != nil && w.Branch != "" {
+		return w.Branch, nil
 	}
 	return "", fault.New(fault.TargetNotFound, "HEAD is detached, so there is no current branch to land on; name one with --target").Try("git branch --list")
 }

@@ -51,9 +51,9 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 		brief.WP.Shared = slices.Concat(wp.SharedPatterns(m.Board), policy.Ownership.Shared)
 	}
 	brief.WP.Project = string(s.Prefix)
-	for _, patterns := range []*[]string{&brief.WP.Owned, &brief.WP.Shared, &brief.WP.Given} {
-		*patterns = s.Prefix.AllTyped(*patterns)
-	}
+	brief.WP.Owned = s.Prefix.AllTyped(brief.WP.Owned)
+	brief.WP.Shared = s.Prefix.AllTyped(brief.WP.Shared)
+	brief.WP.Given = s.Prefix.AllTyped(brief.WP.Given)
 	brief.WP.Requirements = wp.Demands(spec)
 	brief.WP.Constraints = constraintsOn(m.Plan, wp, spec)
 	brief.Dir = documents.Nearest(m, brief.Dir, ws.Path)

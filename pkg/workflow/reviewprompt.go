@@ -46,7 +46,7 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 		return nil, err
 	}
 	w, shown := brief.WP, &forReview{}
-	from, resolved, err := alreadySeen(m, wp, change)
+	from, resolved, err := SinceLastReview(m, wp, change)
 	if err != nil {
 		return nil, err
 	}
@@ -84,9 +84,9 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 	return shown, err
 }
 
-// alreadySeen returns the commit that a reviewer's diff starts from. That is what was rejected, or what
+// SinceLastReview returns the commit that a reviewer's diff starts from. That is what was rejected, or what
 // was approved and has had conflicts resolved since, in the paths that it returns too. Otherwise it is the change's base.
-func alreadySeen(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git.OID, resolved []string, err error) {
+func SinceLastReview(m *store.Mission, wp *plan.WP, now *workspace.Change) (from git.OID, resolved []string, err error) {
 	repo, st := m.Store().Repo, m.Of(wp)
 	last := st.Rejection
 	if last == nil && st.Approval == nil && len(st.Superseded) > 0 {

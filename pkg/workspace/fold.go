@@ -13,7 +13,6 @@ import (
 // without asking git about commits that may exist only in memory.
 type fold struct {
 	project *project.Project
-	repo    *git.Repo
 	rules   *merging.Merger
 	// result is a commit of held if exact, and otherwise a tree.
 	result git.OID
@@ -30,7 +29,7 @@ type fold struct {
 }
 
 func newFold(m *store.Mission, start git.OID) *fold {
-	return &fold{project: m.Store().Project, repo: m.Store().Repo, rules: merging.New(m), result: start, exact: true, held: []git.OID{start}}
+	return &fold{project: m.Store().Project, rules: merging.New(m), result: start, exact: true, held: []git.OID{start}}
 }
 
 // foldAll merges inputs, of which there is at least one.
@@ -54,7 +53,9 @@ func (f *fold) include(in input) error {
 }
 
 // has reports whether a commit is merged in already.
-func (f *fold) has(commit git.OID) (bool, error) { return history.AnyHas(f.repo, f.held, commit) }
+func (f *fold) has(commit git.OID) (bool, error) {
+	return history.AnyHas(f.project.Repo, f.held, commit)
+}
 
 // covers reports whether an input's change is merged in, by its own commits or as it landed.
 func (f *fold) covers(in input) (bool, error) {
@@ -80,12 +81,12 @@ func (f *fold) baseOf(in input) (git.OID, error) {
 	}
 	var best git.OID
 	for _, held := range f.held {
-		bases, err := f.repo.MergeBases(held, in.commit)
+		bases, err := f.project.Repo.MergeBases(held, in.commit)
 		if err != nil {
 			return "", err
 		}
 		for _, base := range bases {
-			if newer, err := f.repo.Contains(base, best); err != nil {
+			if newer, err := f.project.Repo.Contains(base, best); err != nil {
 				return "", err
 			} else if newer || best == "" {
 				best = base
@@ -104,7 +105,7 @@ func (f *fold) add(in input) error {
 	}
 	var others []git.OID
 	for _, held := range f.held {
-		within, err := f.repo.Contains(in.commit, held)
+		within, err := f.project.Repo.Contains(in.commit, held)
 		if err != nil {
 			return err
 		}
@@ -134,7 +135,7 @@ func (f *fold) followLane(tip git.OID) error {
 	if len(f.automatic) == 0 {
 		return nil
 	}
-	commits, err := f.repo.Commits(tip, f.held...)
+	commits, err := f.project.Repo.Commits(tip, f.held...)
 	if err != nil {
 		return err
 	}

@@ -78,8 +78,11 @@ func makeUpForMissingHooks(s *store.Store) error {
 	if folder == "" {
 		return nil
 	}
-	if err := s.ShareIgnoredHooks(); err != nil || !git.TakesHooksFromConfig() { // otherwise our script goes on to them
+	if err := s.ShareIgnoredHooks(); err != nil {
 		return err
+	}
+	if !git.TakesHooksFromConfig() { // then our own script goes on to them
+		return nil
 	}
 	script := filepath.Join(s.Repo.Workdir, folder, "pre-commit")
 	if !files.Exists(script) {
@@ -87,7 +90,8 @@ func makeUpForMissingHooks(s *store.Store) error {
 	}
 	missed := exec.Command(script)
 	missed.Stdout, missed.Stderr = os.Stderr, os.Stderr
-	if _, hasRefused := errors.AsType[*exec.ExitError](missed.Run()); hasRefused { // git skips one that cannot be run, too
+	err := missed.Run()
+	if _, hasRefused := errors.AsType[*exec.ExitError](err); hasRefused { // git skips one that cannot be run, too
 		return errUsersHookRefused
 	}
 	return nil

@@ -47,7 +47,7 @@ func (m *Merger) ReadAttributes(in *git.Worktree, paths ...string) error {
 	if len(unknown) == 0 {
 		return nil
 	}
-	values, err := m.repo.MergeAttributes(in, unknown)
+	values, err := m.repo.Attributes(in, "merge", unknown)
 	if err != nil {
 		return err
 	}

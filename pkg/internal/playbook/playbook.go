@@ -15,7 +15,6 @@ import (
 	"text/template"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -164,10 +163,9 @@ func (t *Type) find(name string) (file string, data []byte, err error) {
 		own = append(own, path.Join(ownPromptsDir, prompt))
 	}
 	for _, name := range own {
-		if file = filepath.Join(t.root, name); !files.Escapes(t.root, name) {
-			if data, err = files.ReadOptional(file); data != nil || err != nil {
-				return file, text.Normalize(data), err
-			}
+		data, err := readOwn(t.root, name)
+		if data != nil || err != nil {
+			return filepath.Join(t.root, name), text.Normalize(data), err
 		}
 	}
 	for _, file := range []string{path.Join("types", t.Name, name), name} {

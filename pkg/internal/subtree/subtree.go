@@ -19,6 +19,9 @@ type Prefix string
 // IsValid reports whether it is a clean path that stays in the repository.
 func (p Prefix) IsValid() bool { return p == "" || (p != "." && fs.ValidPath(string(p))) }
 
+// Above returns the folder that holds this one, or "" at the top.
+func (p Prefix) Above() Prefix { return Prefix(parent(string(p))) }
+
 // Path returns the repository path of one of the project's.
 func (p Prefix) Path(name string) string { return path.Join(string(p), name) }
 
