@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"status", "ownership", "internal/rights", "internal/subtree", "plan"},
 	{"internal/rules/", "internal/settings", "internal/markup", "internal/diffview"},
 	{"git", "internal/runs", "internal/edithook"},
-	{"project", "store", "binding", "internal/changeset", "internal/commands", "internal/messages", "internal/playbook", "internal/spell", "internal/using"},
+	{"internal/speckitty", "project", "store", "binding", "internal/changeset", "internal/commands", "internal/messages", "internal/playbook", "internal/spell", "internal/using"},
 	{"internal/facts/history", "internal/facts/lanes", "internal/facts/stack", "internal/facts/landed", "internal/facts/requests", "internal/merging"},
 	{"workspace", "internal/facts/", "internal/acts/"},
 	{"guard", "reconcile", "workflow", "merge", "audit"},

@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/reconcile"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -56,8 +57,7 @@ func (sh *share) changedPaths() ([]string, error) {
 	}
 	uncovered := slices.DeleteFunc(slices.Clone(sh.commits), func(c *commit) bool { return c.covered })
 	paths := slices.DeleteFunc(git.Paths(approved.Files), func(path string) bool {
-		isSpecKittysLog := sh.m.Plan.Adopted && path == sh.m.Plan.Dir()+"/"+plan.LogFile
-		return isSpecKittysLog || slices.Contains(approved.Contested, path)
+		return speckitty.IsRecord(sh.m.Plan, sh.m.Board, path) || slices.Contains(approved.Contested, path)
 	})
 	return append(paths, netPaths(uncovered)...), nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -78,9 +79,7 @@ func Check(s *store.Store, m *store.Mission, wp *plan.WP, change *workspace.Chan
 	}
 	j.noteTrespass(change.Files)
 	paths := j.outside(change.Files, change.Contested)
-	if m.Plan.Adopted || j.ws.Inherited { // Spec Kitty wrote to the log on its branches
-		paths = slices.DeleteFunc(paths, func(path string) bool { return path == m.Plan.Dir()+"/"+plan.LogFile })
-	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return speckitty.IsRecord(m.Plan, m.Board, path) })
 	undo := j.restore(change.Base, paths, "--staged", "--worktree") + " && " + j.ws.Git("commit", "-m", "Undo changes outside "+string(wp.Code))
 	return j.verdict(paths, undo)
 }

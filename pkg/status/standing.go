@@ -29,6 +29,8 @@ type Standing struct {
 	Exclusive bool `json:"exclusive,omitempty"`
 	// StartedAt is when work first began, and is empty if it never has.
 	StartedAt string `json:"started_at,omitempty"`
+	// Inherited marks work that began under Spec Kitty.
+	Inherited bool `json:"inherited,omitempty"`
 	// Start holds the commit that work began on, and all that was brought in since.
 	Start *Git `json:"start,omitempty"`
 
@@ -116,8 +118,10 @@ func (s *Standing) transition(e *Event) {
 	if e.To == Blocked {
 		s.BlockedBy = e.Reason
 	}
-	if e.To != Planned && e.To != Claimed && e.To != Blocked && e.To != Canceled {
-		s.StartedAt = cmp.Or(s.StartedAt, e.At)
+	meansWork := e.To != Planned && e.To != Claimed && e.To != Blocked && e.To != Canceled
+	if meansWork && s.StartedAt == "" {
+		s.StartedAt = e.At
+		s.Inherited = e.WP == "" // only our events have the id
 	}
 	if e.To == Canceled {
 		s.StartedAt, s.Start = "", nil // its lane was rewound
@@ -164,6 +168,12 @@ func (s *Standing) addAuthor(author Actor) {
 	}
 }
 
+// tiesHandIn reports whether an event names the commit of a hand-in that named none.
+func (s *Standing) tiesHandIn(e *Event) bool {
+	staysUnderReview := e.From.UnderReview() && e.To.UnderReview()
+	return staysUnderReview && e.Git != nil && s.HandIn != nil && s.HandIn.Commit == ""
+}
+
 func (s *Standing) review(e *Event) {
 	git := cmp.Or(e.Git, &Git{})
 	revision := &Revision{Commit: git.Commit, Base: git.Base, By: e.Actor, At: e.At, Note: e.Reason, Forced: e.Overrides()}
@@ -183,6 +193,8 @@ func (s *Standing) review(e *Event) {
 		s.Approval, s.Landing = nil, nil
 	}
 	switch {
+	case s.tiesHandIn(e):
+		s.HandIn = s.HandIn.at(git)
 	case e.To == ForReview:
 		s.HandIn = revision
 	case e.To == Approved:

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -62,7 +62,10 @@ func (s *Store) Read(name Name) (*Mission, error) {
 		}
 		target, coordination = meta.Target, meta.Coordination
 	}
-	if err := cmp.Or(m.follow(target), m.addCopy(coordination)); err != nil {
+	if err := m.follow(target); err != nil {
+		return nil, err
+	}
+	if err := m.followCoordination(target, coordination); err != nil {
 		return nil, err
 	}
 	return m, m.load(meta, target)
@@ -77,6 +80,21 @@ func (m *Mission) follow(target string) error {
 		return m.followAsTask()
 	}
 	return m.findFolderOf(target)
+}
+
+// followCoordination adds the log that Spec Kitty kept on a branch of its own. A fresh clone has only the remote's.
+func (m *Mission) followCoordination(target, branch string) error {
+	if branch == "" {
+		return nil
+	}
+	if err := m.addCopy(branch); err != nil {
+		return err
+	}
+	fetched, err := speckitty.Fetched(m.store.Repo, target, branch)
+	if err != nil {
+		return err
+	}
+	return m.addCopyAt(branch, fetched)
 }
 
 // addCopy adds the log that is committed on a branch, if there is one.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/guard"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
@@ -129,7 +130,17 @@ func changeUnderReview(m *store.Mission, wp *plan.WP) (*workspace.Change, error)
 	if st.State == status.Done && st.Reviewed().Commit != "" {
 		return workspace.Recorded(m.Store(), wp, st.Reviewed())
 	}
-	return workspace.Current(m.Store(), m, wp)
+	change, err := workspace.Current(m.Store(), m, wp)
+	if err != nil {
+		return nil, err
+	}
+	isNowhere := change.Tip == "" && st.State.UnderReview() && !wp.IsPlanning()
+	if isNowhere {
+		return nil, fault.New(fault.CommitMissing, "the hand-in of %s names no commit, and this clone does not have its branch %s; push that from where the work was done, and fetch it. "+
+			"If its code is in %s already, move it to done with --force", wp.Code, lanes.BranchName(m, wp.Lane), m.Plan.Target).
+			With(fault.Details{WP: string(wp.Code)}).Try("git fetch")
+	}
+	return change, nil
 }
 
 // wroteCommits reports whether git names the actor as the author of some of a change.

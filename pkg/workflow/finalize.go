@@ -209,7 +209,7 @@ func (c *compilation) store(s *store.Store, tx *store.Tx, message string) (git.O
 			tx.Move(wp, status.Event{From: status.Genesis, To: status.Planned, Reason: "canonical bootstrap"})
 		}
 	}
-	ruling.TieApprovals(tx)
+	ruling.TieToCommits(tx)
 	change := folderChange{s: s, tx: tx, checkout: checkout, files: map[string][]byte{}}
 	for name, data := range next {
 		if bytes.Equal(data, c.content[name]) {

@@ -71,7 +71,7 @@ func Mark(s *store.Store, req MarkRequest) (*Marked, error) {
 		}
 		for _, wp := range tx.Plan.WPs {
 			if len(deltas[wp]) > 0 {
-				ruling.TieApprovals(tx)
+				ruling.TieToCommits(tx)
 				tx.Annotate(wp, status.Delta{Subtasks: deltas[wp]})
 			}
 			if deltas[wp] != nil {

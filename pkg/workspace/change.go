@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -53,10 +53,14 @@ func Current(s *store.Store, m *store.Mission, wp *plan.WP) (*Change, error) {
 		return Recorded(s, wp, st.Reviewed())
 	}
 	laneIsAnothers := st.StartedAt == "" && len(lanes.StartedMates(m, wp)) > 0
-	if ws.Tip == "" || laneIsAnothers {
+	tip, err := ws.tipOrFetched(m, wp)
+	if err != nil {
+		return nil, err
+	}
+	if tip == "" || laneIsAnothers {
 		return &Change{}, nil
 	}
-	return ChangeAt(s, m, wp, ws.Tip)
+	return ChangeAt(s, m, wp, tip)
 }
 
 // isAsRecorded reports whether a work package's change is the one that was handed in, whatever its lane has.
@@ -143,7 +147,7 @@ func changeOver(m *store.Mission, wp *plan.WP, approved []input, tips []git.OID)
 			c.Contested = append(c.Contested, file.Path)
 		}
 	}
-	if err := dropBookkeeping(s, m, wp, f, tip); err != nil {
+	if err := dropBookkeeping(m, f, tip); err != nil {
 		return nil, err
 	}
 	if c.Base = f.result; !f.exact {
@@ -232,26 +236,22 @@ func takenFromRequests(m *store.Mission, wp *plan.WP, tip git.OID) ([]input, err
 	return taken, nil
 }
 
-// dropBookkeeping counts the records that Spec Kitty kept on its branches as part
-// of the base, so that they neither break ownership nor land. Logs stay in the
-// change, since a merge joins them.
-func dropBookkeeping(s *store.Store, m *store.Mission, wp *plan.WP, f *fold, tip git.OID) error {
-	ws, err := Resolve(s, m, wp)
-	if err != nil || !m.Plan.Adopted && !ws.Inherited && m.Of(wp).Start != nil {
-		return err
+// dropBookkeeping counts the copies that Spec Kitty kept on its branches as part
+// of the base, so that they neither break ownership nor land.
+func dropBookkeeping(m *store.Mission, f *fold, tip git.OID) error {
+	if !speckitty.Began(m.Plan, m.Board) {
+		return nil
 	}
-	changes, err := s.Repo.Diff(f.result, tip)
+	repo := m.Store().Repo
+	changes, err := repo.Diff(f.result, tip)
 	if err != nil {
 		return err
 	}
-	kept := slices.DeleteFunc(git.Paths(changes), func(file string) bool {
-		slug, name, _ := s.Prefix.InMission(file)
-		top, _, _ := strings.Cut(name, "/")
-		return slug != m.Slug || top != plan.TasksDir && !slices.Contains([]string{plan.TasksFile, plan.MetaFile, plan.LanesFile, plan.SnapshotFile}, path.Clean(name))
-	})
-	if len(kept) > 0 {
-		f.exact = false
-		f.result, err = s.Repo.Take(f.result, tip, kept)
+	copies := slices.DeleteFunc(git.Paths(changes), func(path string) bool { return !speckitty.IsCopy(m.Plan, path) })
+	if len(copies) == 0 {
+		return nil
 	}
+	f.exact = false
+	f.result, err = repo.Take(f.result, tip, copies)
 	return err
 }

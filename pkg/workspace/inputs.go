@@ -119,8 +119,12 @@ func approvedInput(s *store.Store, m *store.Mission, dep, dependent *plan.WP) (i
 	}
 	// Spec Kitty approved a branch, and not a commit.
 	ws, err := Resolve(s, m, dep)
-	if err == nil && (ws.Inherited || st.State == status.Approved && dep.Lane != dependent.Lane) {
-		in.commit = ws.Tip
+	if err != nil {
+		return in, err
+	}
+	isInAnotherLane := st.State == status.Approved && dep.Lane != dependent.Lane
+	if ws.Inherited || isInAnotherLane {
+		in.commit, err = ws.tipOrFetched(m, dep)
 	}
 	return in, err
 }

@@ -149,13 +149,7 @@ func (l *lane) recordAutomatic(merges []record.Automatic) error {
 func (l *lane) startingPoint() (git.OID, error) {
 	st := l.m.Of(l.wp)
 	if l.Tip == "" {
-		if r := st.HandIn; r != nil && r.Commit != "" && st.StartedAt != "" { // the branch was deleted, or is in another clone
-			if !l.s.Repo.Has(git.OID(r.Commit)) {
-				return "", missing(string(l.wp.Code), git.OID(r.Commit))
-			}
-			return git.OID(r.Commit), nil
-		}
-		return l.m.Tip, nil
+		return l.startWithoutBranch()
 	}
 	bound, _ := binding.Bound(l.Worktree) // a damaged binding is about to be replaced
 	if st.StartedAt != "" || bound != nil && bound.WP == l.wp.ID || len(Carried(l.m, l.wp)) > 0 {
@@ -181,6 +175,21 @@ func (l *lane) startingPoint() (git.OID, error) {
 		}
 	}
 	return l.m.Tip, l.save()
+}
+
+// startWithoutBranch is startingPoint for a lane that is new, was deleted, or is in another clone.
+func (l *lane) startWithoutBranch() (git.OID, error) {
+	st := l.m.Of(l.wp)
+	wasHandedIn := st.StartedAt != "" && st.HandIn != nil && st.HandIn.Commit != ""
+	if !wasHandedIn {
+		fetched, err := l.tipOrFetched(l.m, l.wp)
+		return cmp.Or(fetched, l.m.Tip), err
+	}
+	handedIn := git.OID(st.HandIn.Commit)
+	if !l.s.Repo.Has(handedIn) {
+		return "", missing(string(l.wp.Code), handedIn)
+	}
+	return handedIn, nil
 }
 
 // Stale is the error for a lane whose tip is not the commit that was reviewed.

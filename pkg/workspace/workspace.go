@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -85,6 +86,17 @@ func (ws *Workspace) findWorktree(s *store.Store) error {
 		ws.theirs = !Ours(s, ws.Worktree)
 	}
 	return nil
+}
+
+// tipOrFetched returns the lane's tip. For work that we know only from Spec
+// Kitty's log, in a clone that lacks the branch, that is the remote's.
+func (ws *Workspace) tipOrFetched(m *store.Mission, wp *plan.WP) (git.OID, error) {
+	st := m.Of(wp)
+	isOnlySpecKittys := st.Inherited && st.Start == nil && st.Reviewed().Commit == ""
+	if ws.Tip != "" || !isOnlySpecKittys {
+		return ws.Tip, nil
+	}
+	return speckitty.Fetched(m.Store().Repo, m.Plan.Target, ws.Branch)
 }
 
 // LaneBranch returns the name of a lane's branch.

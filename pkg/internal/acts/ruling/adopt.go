@@ -11,23 +11,34 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
-// TieApprovals turns the approvals that Spec Kitty gave to a branch into ordinary
-// ones, of the commit that the branch is at, so that no later commit is covered.
-// It leaves those for which no commit marks where the work ends: work that a later
-// work package has continued, or that one has begun to build on under Spec Kitty.
-func TieApprovals(tx *store.Tx) {
+// TieToCommits turns the hand-ins and approvals that Spec Kitty recorded of a branch into
+// ordinary ones, of the commit that the branch is at, so that no later commit is covered.
+func TieToCommits(tx *store.Tx) {
 	for _, wp := range tx.Plan.WPs {
-		st := tx.Of(wp)
-		namesNoCommit := st.State == status.Approved && st.Approval.Commit == "" && st.Start == nil
-		if !namesNoCommit || wp.IsPlanning() || isBuiltOn(tx.Mission, wp) {
+		if !needsTying(tx.Mission, wp) {
 			continue
 		}
 		change, err := workspace.Current(tx.Store(), tx.Mission, wp)
-		if err != nil || len(change.Files) == 0 { // merge says what is wrong, or finds it landed
+		if err != nil || len(change.Files) == 0 { // review or merge says what is wrong, or finds it landed
 			continue
 		}
-		TieApproval(tx, wp, change)
+		if tx.Of(wp).State == status.Approved {
+			TieApproval(tx, wp, change)
+		} else {
+			tx.Move(wp, status.Event{To: status.ForReview, Reason: "the branch that was handed in, as it stands", Git: change.Git()})
+		}
 	}
+}
+
+// needsTying leaves out approved work for which no commit marks where it ends: work that a later work package
+// has continued, or that one has begun to build on under Spec Kitty. Work in review is tied when it is next shown.
+func needsTying(m *store.Mission, wp *plan.WP) bool {
+	st := m.Of(wp)
+	namesNoCommit := st.Reviewed().Commit == "" && st.Start == nil
+	if !namesNoCommit || wp.IsPlanning() {
+		return false
+	}
+	return st.State == status.ForReview || (st.State == status.Approved && !isBuiltOn(m, wp))
 }
 
 // TieApproval records that an approval which named no commit is of this change.

@@ -23,7 +23,7 @@ import (
 func Record(tx *store.Tx, wp *plan.WP, decision moves.Decision) error {
 	tx.Store().Note(decision.Warnings...)
 	if len(decision.Events) > 0 {
-		TieApprovals(tx)
+		TieToCommits(tx)
 	}
 	for _, e := range decision.Events {
 		if e.OldLane != "" {
