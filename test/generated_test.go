@@ -43,6 +43,12 @@ func TestGeneratedManual(t *testing.T) {
 	t.Parallel()
 	current(t, "../docs/man/*.1", manual.ManPages(cli.Reference()))
 	current(t, "../docs/commands.md", map[string]string{"commands.md": manual.Markdown(cli.Reference())})
+
+	codes, err := manual.Errors("../pkg/fault/codes.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	current(t, "../docs/errors.md", map[string]string{"errors.md": codes})
 }
 
 // A schema may only grow. Even -update does not write one that would break a reader.
