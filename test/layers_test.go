@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"workspace", "internal/facts/", "internal/acts/"},
 	{"guard", "reconcile", "workflow", "merge", "audit"},
 	{"guide", "charter", "decision", "retrospect", "internal/pulls"},
-	{"replicate", "internal/submit", "internal/tasks", "internal/oversight"},
+	{"replicate", "internal/submit", "internal/tasks", "internal/oversight", "internal/errands"},
 	{"agents", "upgrade", "runner", "doctor"},
 	{"internal/operations", "internal/schema"},
 	{"cli", "cli/", "dashboard", "mcp"},

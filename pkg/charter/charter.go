@@ -100,6 +100,8 @@ type Rules struct {
 	Rules  []string `json:"rules"`
 	// Text is the rules as a prompt has them.
 	Text string `json:"text"`
+	// Mode tells Spec Kitty's prompts whether to apply Text.
+	Mode string `json:"mode" jsonschema:"bootstrap, or missing if there are no rules"`
 	fault.Notes
 }
 
@@ -110,7 +112,11 @@ func Context(p *project.Project, action string) (*Rules, error) {
 		return nil, err
 	}
 	prompt, err := playbook.Builtin(p.Home(), "any").Prompt("_rules", &playbook.Brief{Rules: rules})
-	return &Rules{Action: action, Rules: rules, Text: strings.TrimSpace(string(prompt))}, err
+	r := &Rules{Action: action, Rules: rules, Text: strings.TrimSpace(string(prompt)), Mode: "bootstrap"}
+	if len(rules) == 0 {
+		r.Mode = "missing"
+	}
+	return r, err
 }
 
 // State says how far the charter has got.

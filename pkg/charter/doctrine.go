@@ -82,6 +82,10 @@ func Synthesize(p *project.Project, adapter string, dryRun bool) (*Synthesis, er
 		return nil, err
 	}
 	r := &Synthesis{Adapter: adapter, DryRun: dryRun}
+	if len(content) == 0 && adapter != Fixture {
+		r.Note(fault.Warn(fault.DoctrineInvalid, "%s holds no doctrine, so nothing changes; have an agent write some, or run: git kitty charter synthesize --adapter fixture", generatedDir))
+		return r, nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(content)) {
 		a := Artifact{strings.TrimSuffix(path.Dir(name), "s"), path.Join(playbook.DoctrineDir, name), hash(content[name])}
 		if r.Artifacts = append(r.Artifacts, a); err == nil {
@@ -131,9 +135,9 @@ func derived(root string) (map[string][]byte, error) {
 // generated reads what an agent wrote, and reports every problem in it at once.
 func generated(root string) (map[string][]byte, error) {
 	names, _ := fs.Glob(os.DirFS(filepath.Join(root, generatedDir)), "*/[^.]*") // the pattern is well formed
-	if len(names) == 0 || files.Escapes(root, generatedDir) {
+	if files.Escapes(root, generatedDir) {
 		return nil, fault.InFile(fault.DoctrineInvalid, filepath.Join(root, generatedDir), 0,
-			"holds no doctrine to promote; have an agent write some, or derive it from the interview").Try("git kitty charter synthesize --adapter fixture")
+			"is a link that leads out of the project; remove it, or derive doctrine from the interview").Try("git kitty charter synthesize --adapter fixture")
 	}
 	content, ids := map[string][]byte{}, map[string]string{}
 	var problems []fault.Problem

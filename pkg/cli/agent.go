@@ -24,19 +24,41 @@ type agentCmd struct {
 		Implement agentImplementCmd `cmd:"" help:"Claim a work package, or the next that is ready, and print its prompt."`
 		Review    agentReviewCmd    `cmd:"" help:"Take a work package, or the next that waits, into review, and print its prompt."`
 	} `cmd:"" aliases:"workflow" help:"Start on a work package. Also spelled workflow."`
+	Status struct {
+		Emit agentEmitCmd `cmd:"" help:"Move a work package to another lane."`
+	} `cmd:"" help:"Record a verdict."`
+	Profile struct {
+		List agentProfilesCmd `cmd:"" help:"List the agent profiles, of which there are none here."`
+	} `cmd:"" help:"Look for an agent's persona."`
 	Decision   decisionCmd   `cmd:"" printsjson:"" help:"Keep decisions on record. These always print JSON."`
 	Retrospect retrospectCmd `cmd:"" help:"Draw lessons from a mission's log."`
 }
 
 // adapted is a command of ours whose result is wrapped in one with Spec Kitty's keys.
-func adapted[R, W any](run func(*session, *store.Store) (*R, error), show func(*screen.Screen, *R), wrap func(*R) *W) action {
+func adapted[R, W any](run func(*session, *store.Store) (*R, error), show func(*screen.Screen, *R), wrap func(*store.Store, *R) *W) action {
 	var ours *R
-	return inProject(func(s *session, st *store.Store) (_ *W, err error) {
-		if ours, err = run(s, st); err != nil {
+	return inProject(func(s *session, st *store.Store) (*W, error) {
+		var err error
+		ours, err = run(s, st)
+		if err != nil {
 			return nil, err
 		}
-		return wrap(ours), nil
+		return wrap(st, ours), nil
 	}, func(out *screen.Screen, _ *W) { show(out, ours) }).stamped()
+}
+
+type agentProfilesCmd struct{}
+
+type agentProfiles struct {
+	Profiles []string `json:"profiles"`
+	fault.Notes
+}
+
+func (*agentProfilesCmd) action() action {
+	return anywhere(func(*session) (*agentProfiles, error) { return &agentProfiles{}, nil },
+		func(out *screen.Screen, _ *agentProfiles) {
+			out.Line("There are no agent profiles here, so go on without one. The charter has the rules for every agent.")
+		}).stamped()
 }
 
 type modelFlags struct {
@@ -69,11 +91,17 @@ type agentResolveCmd struct {
 }
 
 type agentResolved struct {
-	Action     string `json:"action"`
-	Mission    string `json:"mission_slug"`
-	FeatureDir string `json:"feature_dir"`
-	Target     string `json:"target_branch"`
+	Action     string           `json:"action"`
+	Mission    string           `json:"mission_slug"`
+	FeatureDir string           `json:"feature_dir"`
+	Target     string           `json:"target_branch"`
+	Commands   planningCommands `json:"commands"`
 	fault.Notes
+}
+
+type planningCommands struct {
+	CheckPrerequisites string `json:"check_prerequisites"`
+	FinalizeTasks      string `json:"finalize_tasks"`
 }
 
 type agentContext struct {
@@ -91,7 +119,11 @@ func (c *agentResolveCmd) action() action {
 		if err != nil {
 			return nil, err
 		}
-		return &agentResolved{Action: c.Action, Mission: m.Slug, FeatureDir: m.Dir(), Target: m.Plan.Target}, nil
+		commands := planningCommands{
+			CheckPrerequisites: m.Command("agent", "mission", "check-prerequisites", "--json", "--include-tasks"),
+			FinalizeTasks:      m.Command("agent", "mission", "finalize-tasks", "--json"),
+		}
+		return &agentResolved{Action: c.Action, Mission: m.Slug, FeatureDir: m.Dir(), Target: m.Plan.Target, Commands: commands}, nil
 	}, func(out *screen.Screen, r *agentResolved) {
 		showFields(out, "mission", r.Mission, "folder", r.FeatureDir, "target", r.Target)
 	})
@@ -106,7 +138,7 @@ func (c *agentResolveCmd) action() action {
 			}
 		}
 		return c.run(s, st)
-	}, showContext, func(r *workflow.Context) *agentContext {
+	}, showContext, func(_ *store.Store, r *workflow.Context) *agentContext {
 		verb := cmp.Or(map[string]string{"review": "review"}[c.Action], "implement")
 		return &agentContext{*r, c.Action, r.Dir, r.Ref, map[string]string{"workflow": "git kitty agent action " + verb + " --context " + r.Token.Token}}
 	})

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/guide"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
@@ -12,6 +15,7 @@ import (
 )
 
 type agentMissionCmd struct {
+	BranchContext      agentBranchContextCmd `cmd:"" help:"Say which branch a new mission would land on."`
 	Create             agentCreateCmd        `cmd:"" aliases:"create-feature" help:"Start a mission."`
 	SetupPlan          agentSetupPlanCmd     `cmd:"" help:"Write an outline of plan.md, unless there is one."`
 	CheckPrerequisites agentPrerequisitesCmd `cmd:"" help:"Say where a mission's documents are."`
@@ -20,22 +24,12 @@ type agentMissionCmd struct {
 	AcceptanceVerdict  agentVerdictCmd       `cmd:"" help:"Record a check made by hand, which accept then requires to pass."`
 }
 
-// branchKeys are the target, under the names that Spec Kitty's prompts read it by.
-type branchKeys struct {
-	Base         string `json:"base_branch"`
-	PlanningBase string `json:"planning_base_branch"`
-	MergeTarget  string `json:"merge_target_branch"`
-	Upper        string `json:"TARGET_BRANCH"`
-}
-
-func branches(target string) branchKeys { return branchKeys{target, target, target, target} }
-
 type agentCreateCmd struct {
 	missionCreateCmd
 	Topology       string `hidden:"" ignored:""`
 	StartBranch    string `hidden:""`
 	BranchStrategy string `hidden:"" ignored:""`
-	OwnedCheckout  string `hidden:"" ignored:""`
+	OwnedCheckout  string `hidden:""`
 	PRBound        bool   `name:"pr-bound" hidden:"" negatable:""`
 
 	ForceRecreateCoordinationBranch bool `hidden:"" ignored:""`
@@ -47,6 +41,10 @@ type agentCreated struct {
 	Folder     string   `json:"slug"`
 	FeatureDir string   `json:"feature_dir"`
 	Files      []string `json:"created_files"`
+	// Number is always null, since nothing here numbers missions.
+	Number         *int   `json:"mission_number"`
+	PurposeTLDR    string `json:"purpose_tldr"`
+	PurposeContext string `json:"purpose_context"`
 }
 
 // create refuses the flags that say where work lands, since it would land elsewhere.
@@ -54,6 +52,10 @@ func (c *agentCreateCmd) create(s *session, st *store.Store) (*workflow.Created,
 	if c.StartBranch != "" {
 		return nil, fault.New(fault.Usage, "--start-branch is not taken, since no command switches your branch; switch to it, and repeat this without that flag and --pr-bound. "+
 			"For a pull request for each work package, set merge.via to pr instead").Try(text.Command("git", "switch", "-c", c.StartBranch))
+	}
+	if c.OwnedCheckout != "" {
+		return nil, fault.New(fault.Usage, "--owned-checkout is not taken, since a mission lands on the branch of the checkout that it is created in; repeat this there, without the flag").
+			Try(text.Command("cd", c.OwnedCheckout))
 	}
 	if c.PRBound && !isViaRequests(st) {
 		return nil, fault.New(fault.Usage, "--pr-bound is not taken, since this mission would be merged into its target here; set merge.via to pr in %s, "+
@@ -68,44 +70,18 @@ func isViaRequests(st *store.Store) bool {
 }
 
 func (c *agentCreateCmd) action() action {
-	return adapted(c.create, showCreated, func(r *workflow.Created) *agentCreated {
-		return &agentCreated{*r, branches(r.Target), r.Slug, r.Dir, []string{r.MetaFile, r.SpecFile}}
+	return adapted(c.create, showCreated, func(st *store.Store, r *workflow.Created) *agentCreated {
+		return &agentCreated{
+			Created: *r, branchKeys: branches(st, r.Target),
+			Folder: r.Slug, FeatureDir: r.Dir, Files: []string{r.MetaFile, r.SpecFile},
+			PurposeTLDR: c.PurposeTLDR, PurposeContext: c.PurposeContext,
+		}
 	})
 }
 
-type agentDocuments struct {
-	guide.Documents
-	branchKeys
-	FeatureDir     string            `json:"feature_dir"`
-	Complete       bool              `json:"phase_complete"`
-	Paths          map[string]string `json:"paths"`
-	UpperDir       string            `json:"FEATURE_DIR"`
-	UpperSpec      string            `json:"FEATURE_SPEC"`
-	UpperPlan      string            `json:"IMPL_PLAN"`
-	UpperTasks     string            `json:"TASKS"`
-	UpperAvailable []string          `json:"AVAILABLE_DOCS"`
-}
-
-func adaptDocuments(r *guide.Documents) *agentDocuments {
-	paths := map[string]string{"feature_dir": r.Dir, "spec_file": r.SpecFile, "plan_file": r.PlanFile, "tasks_file": r.TasksFile, "tasks_dir": r.TasksDir}
-	return &agentDocuments{*r, branches(r.Target), r.Dir, r.Valid, paths, r.Dir, r.SpecFile, r.PlanFile, r.TasksFile, r.Available}
-}
-
-type agentSetupPlanCmd struct{ setupPlanCmd }
-
-func (c *agentSetupPlanCmd) action() action { return adapted(c.run, showDocuments, adaptDocuments) }
-
-type agentPrerequisitesCmd struct {
-	prerequisitesCmd
-	PathsOnly   bool `hidden:""`
-	ResumeProbe bool `hidden:"" ignored:""`
-}
-
-func (c *agentPrerequisitesCmd) action() action { return adapted(c.run, showDocuments, adaptDocuments) }
-
 type agentFinalizeCmd struct {
 	finalizeCmd
-	TargetBranch string `hidden:"" ignored:""`
+	TargetBranch string `hidden:""`
 }
 
 type agentFinalized struct {
@@ -113,15 +89,29 @@ type agentFinalized struct {
 	Result    string `json:"result" jsonschema:"success or validation_passed"`
 	Committed bool   `json:"commit_created"`
 	Hash      string `json:"commit_hash"`
+	// Ownership repeats those of the warnings that are about owned files.
+	Ownership []string `json:"ownership_warnings"`
+}
+
+func (c *agentFinalizeCmd) finalize(s *session, st *store.Store) (*workflow.Finalized, error) {
+	if err := requireTarget(st, c.selector(), "--target-branch", c.TargetBranch); err != nil {
+		return nil, err
+	}
+	return c.run(s, st)
 }
 
 func (c *agentFinalizeCmd) action() action {
-	act := adapted(c.run, showFinalized, func(r *workflow.Finalized) *agentFinalized {
-		result := "success"
+	act := adapted(c.finalize, showFinalized, func(st *store.Store, r *workflow.Finalized) *agentFinalized {
+		w := &agentFinalized{Finalized: *r, Result: "success", Committed: r.Commit != "", Hash: string(r.Commit)}
 		if r.ValidateOnly {
-			result = "validation_passed"
+			w.Result = "validation_passed"
 		}
-		return &agentFinalized{*r, result, r.Commit != "", string(r.Commit)}
+		for _, warning := range slices.Concat(r.Noted(), st.Noted()) {
+			if strings.HasPrefix(string(warning.Code), "OWNED_FILES_") {
+				w.Ownership = append(w.Ownership, warning.Message)
+			}
+		}
+		return w
 	})
 	act.stamp = false // it has a result of its own
 	return act

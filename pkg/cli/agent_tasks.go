@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 
@@ -52,8 +53,12 @@ type agentMoved struct {
 	New     status.State `json:"new_lane"`
 }
 
+func adaptMove(_ *store.Store, r *workflow.Moved) *agentMoved {
+	return &agentMoved{Moved: *r, Task: r.WP, Package: r.WP, Old: r.From, New: r.To}
+}
+
 func (c *agentMoveCmd) action() action {
-	return adapted(c.run, showMoved, func(r *workflow.Moved) *agentMoved { return &agentMoved{*r, r.WP, r.WP, r.From, r.To} }).
+	return adapted(c.run, showMoved, adaptMove).
 		after(func(*session) error {
 			c.Agent, c.Force, c.Note = cmp.Or(c.Reviewer, c.Agent), c.Force || c.DoneOverrideReason != "", cmp.Or(c.Note, c.DoneOverrideReason)
 			if c.ReviewFeedbackFile == "" {
@@ -65,6 +70,29 @@ func (c *agentMoveCmd) action() action {
 			}
 			return nil
 		})
+}
+
+type agentEmitCmd struct {
+	moveCmd
+	Reason    string `placeholder:"TEXT" help:"The same as --note."`
+	ReviewRef string `placeholder:"TEXT" help:"Where the review's notes are. It is the note, if there is no other."`
+}
+
+func (c *agentEmitCmd) action() action { return adapted(c.emit, showMoved, adaptMove) }
+
+// emit takes a rejection without a note, since the review prompt has the reviewer commit its notes.
+func (c *agentEmitCmd) emit(s *session, st *store.Store) (*workflow.Moved, error) {
+	m, wp, err := c.subject().FindWP(st)
+	if err != nil {
+		return nil, err
+	}
+	c.Note = cmp.Or(c.Note, c.Reason, c.ReviewRef)
+	to, _ := status.ParseState(c.To) // the move refuses what is no state
+	isRejection := m.Of(wp).State.UnderReview() && to == status.InProgress
+	if isRejection && c.Note == "" && !c.Force {
+		c.Note = "The reviewer gave no note. Look for one in " + path.Join(m.Plan.Dir(), wp.File) + " on " + m.Plan.Target + "."
+	}
+	return c.run(s, st)
 }
 
 type agentMarkCmd struct {
@@ -84,7 +112,7 @@ type agentMarked struct {
 }
 
 func (c *agentMarkCmd) action() action {
-	return adapted(c.run, showMarked, func(r *workflow.Marked) *agentMarked {
+	return adapted(c.run, showMarked, func(_ *store.Store, r *workflow.Marked) *agentMarked {
 		w := &agentMarked{Marked: *r, Summary: map[string]int{"updated": 0, "already_satisfied": 0, "not_found": 0}}
 		for _, t := range r.Subtasks {
 			outcome := "already_satisfied"
@@ -108,7 +136,7 @@ type agentBoard struct {
 }
 
 func (c *agentStatusCmd) action() action {
-	return adapted(c.board, showBoard, func(b *workflow.Board) *agentBoard {
+	return adapted(c.board, showBoard, func(_ *store.Store, b *workflow.Board) *agentBoard {
 		stale := slices.DeleteFunc(slices.Clone(b.Cards), func(c workflow.Card) bool { return !c.IsStale })
 		return &agentBoard{*b, b.Progress, b.ByState[status.Done], len(stale)}
 	})
@@ -172,7 +200,7 @@ func (c *agentHistoryCmd) action() action {
 		return workflow.AddNote(st, c.subject(), c.Note)
 	},
 		func(out *screen.Screen, r *workflow.Remark) { out.Line("Noted in the history of %s.", r.WP) },
-		func(r *workflow.Remark) *agentNoted { return &agentNoted{*r, r.WP} })
+		func(_ *store.Store, r *workflow.Remark) *agentNoted { return &agentNoted{*r, r.WP} })
 }
 
 type agentMapCmd struct {

@@ -156,6 +156,9 @@ func runExternal(verb string, args []string) error {
 	case findVerb(verb) != nil:
 		return err
 	}
+	if err := instead(append([]string{verb}, args...)); err != nil {
+		return err
+	}
 	e := fault.New(fault.Usage, "%q is not a git kitty command", verb).Suggest(verb, verbNames())
 	return e.Try(text.Command(append([]string{"git", "kitty", "help"}, e.Candidates...)...))
 }

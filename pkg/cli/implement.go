@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -14,7 +16,7 @@ type implementCmd struct {
 	AcknowledgeNotBulkEdit bool `help:"Go on although the spec reads like a bulk edit."`
 
 	autoCommitFlag
-	Base    string `hidden:"" ignored:""`
+	Base    string `hidden:""`
 	Recover bool   `hidden:""`
 }
 
@@ -24,7 +26,19 @@ again is safe: it brings in what was approved since, and writes a fresh prompt w
 }
 
 func (c *implementCmd) run(s *session, st *store.Store) (*workflow.Started, error) {
+	if err := c.checkBase(s, st); err != nil {
+		return nil, err
+	}
 	return workflow.Implement(s.ctx, st, workflow.ImplementRequest{Subject: c.subject(), Next: c.Next, TakeOver: c.TakeOver, NotBulkEdit: c.AcknowledgeNotBulkEdit})
+}
+
+// checkBase lets pass a --base that names a work package, since the approved dependencies are brought in anyway.
+func (c *implementCmd) checkBase(s *session, st *store.Store) error {
+	if _, isCode := status.ParseCode(c.Base); isCode {
+		s.Note(fault.Warn(fault.FlagIgnored, "--base has no effect in git kitty"))
+		return nil
+	}
+	return requireTarget(st, c.selector(), "--base", c.Base)
 }
 
 func (c *implementCmd) action() action { return inProject(c.run, showTask) }

@@ -12,7 +12,8 @@ type materializeCmd struct{ missionFlags }
 
 func (*materializeCmd) Help() string {
 	return `Writes status.json, a board summary and a dossier of the mission's files with their hashes, under .kittify/derived/.
-They are for other programs: git ignores them, and git kitty never reads them.`
+They are for other programs: git ignores them, and git kitty never reads them. From then on status.json follows
+every change; the other two stay as they are until this runs again.`
 }
 
 func (c *materializeCmd) action() action {

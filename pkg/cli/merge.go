@@ -26,6 +26,7 @@ type mergeCmd struct {
 	KeepWorktree bool `aliases:"keep-workspace" help:"Leave the lanes' worktrees, and their branches, when the work has landed."`
 	KeepBranch   bool `help:"Leave the lanes' branches when the work has landed."`
 
+	Target                  string `hidden:""`
 	DeleteBranch            bool   `hidden:"" ignored:""`
 	RemoveWorktree          bool   `hidden:"" ignored:""`
 	AllowSparseCheckout     bool   `hidden:"" ignored:""`
@@ -42,6 +43,9 @@ resume. Your checkout keeps its branch and its uncommitted work. Merges that arr
 
 func (c *mergeCmd) action() action {
 	return inProject(func(s *session, st *store.Store) (*merge.Result, error) {
+		if err := requireTarget(st, c.selector(), "--target", c.Target); err != nil {
+			return nil, err
+		}
 		return merge.Run(s.ctx, st, merge.Request{
 			Selector: c.selector(), Agent: c.Agent, Strategy: c.Strategy, WPs: slices.Concat(c.WP, c.More),
 			DryRun: c.DryRun, Resume: c.Resume, Abort: c.Abort, PR: c.PR, Push: c.Push,

@@ -50,8 +50,9 @@ func (s *session) parse(args []string) (action, error) {
 	}
 	printsJSON := slices.ContainsFunc(ctx.Path, func(p *kong.Path) bool { return p.Command != nil && p.Command.Tag.Has("printsjson") })
 	s.json = s.json || printsJSON
-	if ctx, err = parser.Parse(args); err != nil {
-		return action{}, fault.New(fault.Usage, "%s", strings.TrimSpace(err.Error())).Try(text.Command(slices.Concat([]string{"git", "kitty", "help"}, path)...))
+	ctx, err = parser.Parse(args)
+	if err != nil {
+		return action{}, usageError(args, path, err)
 	}
 	s.json = global.JSON || printsJSON
 	for _, p := range ctx.Path {
@@ -60,6 +61,14 @@ func (s *session) parse(args []string) (action, error) {
 		}
 	}
 	return commandAt(ctx.Selected()).action(), nil
+}
+
+func usageError(args, command []string, cause error) error {
+	if err := instead(args); err != nil {
+		return err
+	}
+	help := slices.Concat([]string{"git", "kitty", "help"}, command)
+	return fault.New(fault.Usage, "%s", strings.TrimSpace(cause.Error())).Try(text.Command(help...))
 }
 
 // rearranger is a verb some of whose arguments the grammar would misread.

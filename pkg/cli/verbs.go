@@ -18,6 +18,8 @@ const (
 	groupLand    = "Land the work"
 	groupTeam    = "Agents and teams"
 	groupProject = "Look after the project"
+
+	groupSpecKitty = "For Spec Kitty's prompts"
 )
 
 // verbs returns every verb, in the order of the help.
@@ -70,7 +72,6 @@ func verbs() []verb {
 		{groupTeam, "sync", "Exchange work with other clones, and read pull requests back.", grammar[syncCmd]},
 		{groupTeam, "mcp", "Offer the commands to an agent as MCP tools.", grammar[mcpCmd]},
 		{groupTeam, "agents", "Add, remove or list coding agents' slash commands.", grammar[agentsCmd]},
-		{groupTeam, "agent", "Spec Kitty's spellings, for AI agents.", grammar[agentCmd]},
 
 		{groupProject, "doctor", "Find and repair what people and crashes do.", grammar[doctorCmd]},
 		{groupProject, "upgrade", "Bring a Spec Kitty project to the present layout.", grammar[upgradeCmd]},
@@ -81,6 +82,10 @@ func verbs() []verb {
 		{groupProject, "completion", "Print the completion script for a shell.", grammar[completionCmd]},
 		{groupProject, "version", "Show the versions of git kitty, git and libgit2.", grammar[versionCmd]},
 		{groupProject, "help", "Show help for a command.", grammar[helpCmd]},
+
+		{groupSpecKitty, "agent", "Spec Kitty's spellings, for AI agents.", grammar[agentCmd]},
+		{groupSpecKitty, "spec-commit", "Commit a mission's documents, and nothing else.", grammar[safeCommitCmd]},
+		{groupSpecKitty, "safe-commit", "Commit the named files, and nothing else.", grammar[safeCommitCmd]},
 	}
 }
 

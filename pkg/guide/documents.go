@@ -26,6 +26,8 @@ type Documents struct {
 	// Valid is set if those that were asked for are written, and Errors names the others.
 	Valid  bool     `json:"valid"`
 	Errors []string `json:"errors"`
+	// Unwritten has the file that each of the Errors is about.
+	Unwritten []string `json:"unwritten_docs"`
 	fault.Notes
 }
 
@@ -38,6 +40,7 @@ func documents(m *store.Mission, kind *playbook.Type, needed ...string) (*Docume
 	for _, name := range needed {
 		if err := checkFile(m, kind, playbook.Guard{File: name}); err != nil {
 			d.Errors = append(d.Errors, err.Error())
+			d.Unwritten = append(d.Unwritten, name)
 		}
 	}
 	names, _, err := m.Folder.List("")

@@ -14,9 +14,13 @@ import (
 
 // Mapped lists the requirements that work packages' files now refer to.
 type Mapped struct {
-	Mission string              `json:"mission_slug"`
-	Mapped  map[string][]string `json:"mapped"`
-	Next    string              `json:"next_command"`
+	Mission  string              `json:"mission_slug"`
+	Mapped   map[string][]string `json:"mapped"`
+	Coverage struct {
+		// Unmapped is the spec's functional requirements that no work package refers to.
+		Unmapped []string `json:"unmapped_functional"`
+	} `json:"coverage"`
+	Next string `json:"next_command"`
 	fault.Notes
 }
 
@@ -47,7 +51,8 @@ func MapRequirements(s *store.Store, sel binding.Selector, refs map[string][]str
 			ids = append(ids, wp.Requirements...)
 		}
 		slices.Sort(ids)
-		r.Mapped[string(wp.Code)] = slices.Compact(ids)
+		wp.Requirements = slices.Compact(ids)
+		r.Mapped[string(wp.Code)] = wp.Requirements
 		page, err := yamldoc.SplitPage(wp.File, content[wp.File])
 		if err == nil {
 			edited[wp.File], err = page.Edit(yamldoc.Edit{Key: "requirement_refs", Value: r.Mapped[string(wp.Code)]})
@@ -56,10 +61,21 @@ func MapRequirements(s *store.Store, sel binding.Selector, refs map[string][]str
 			return nil, err
 		}
 	}
+	r.Coverage.Unmapped = unmapped(&draft.Plan, content[plan.SpecFile])
 	for name, data := range edited {
 		if _, err := m.Write(name, data); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
+}
+
+func unmapped(p *plan.Plan, spec []byte) []string {
+	var ids []string
+	for _, requirement := range plan.Requirements(spec) {
+		if requirement.Functional() && len(p.Covering(requirement.ID)) == 0 {
+			ids = append(ids, requirement.ID)
+		}
+	}
+	return ids
 }

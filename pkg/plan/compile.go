@@ -147,7 +147,7 @@ func (d *Draft) checkMode(wp *WP, o *origin, s Setting) {
 		}
 	}
 	if f.text("lane") != "" {
-		d.warn(fault.KeyIgnored, f.name, f.line("lane"), "the key lane has no effect: state is kept in the log")
+		d.warn(fault.KeyIgnored, f.name, f.line("lane"), "the key lane has no effect, so finalize removes it: state is kept in the log")
 	}
 }
 

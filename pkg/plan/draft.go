@@ -236,7 +236,7 @@ func (d *Draft) Complete(wp *WP) ([]byte, error) {
 	set("mission_id", d.folder.Meta.ID, f.text("mission_id") != d.folder.Meta.ID)
 	set("execution_mode", string(wp.Mode), false)
 	set("authoritative_surface", wp.Surface, false)
-	for _, key := range []string{"review_status", "reviewed_by", "progress"} { // the log has those
+	for _, key := range []string{"lane", "review_status", "reviewed_by", "progress"} { // the log has those
 		if yamldoc.Get(f.keys, key) != nil {
 			edits = append(edits, yamldoc.Edit{Key: key})
 		}

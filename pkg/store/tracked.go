@@ -2,10 +2,13 @@ package store
 
 import (
 	"path"
+	"path/filepath"
 
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/plan"
+	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
 
@@ -33,6 +36,17 @@ func (tx *Tx) WithLog(commit git.OID) (git.OID, error) {
 		return "", err
 	}
 	return repo.EditTree(commit, edits)
+}
+
+// refreshStatusJSON keeps the derived status.json true, once somebody has asked for it.
+func (m *Mission) refreshStatusJSON() {
+	s := m.store
+	if !files.Exists(filepath.Join(s.Root, project.DerivedDir, m.Slug, plan.SnapshotFile)) {
+		return
+	}
+	if _, err := s.WriteDerived(m.Slug, plan.SnapshotFile, m.StatusJSON()); err != nil {
+		s.Note(fault.Warn(fault.From(err).Code, "the derived %s is out of date: %v", plan.SnapshotFile, err))
+	}
 }
 
 // StatusJSON returns Spec Kitty's view of the board. Nothing reads it back.

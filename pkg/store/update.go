@@ -221,6 +221,7 @@ func (tx *Tx) commit() error {
 		tx.events = append(tx.events, tx.added...)
 	}
 	tx.head.commit, tx.unsaved, tx.Behind = next, nil, false
+	tx.refreshStatusJSON()
 	if old != "" && tx.joins == "" && tx.PlanEvent != "" && len(tx.blobs) == 0 {
 		s.writeCache(tx.Slug, tx.cacheKey(draftInputs{}), &tx.State) // so that the next command need not read the log
 	}

@@ -5,12 +5,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/changeset"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -98,12 +98,10 @@ func (m *mission) plan() error {
 		err = cmp.Or(err, m.set.Write(m.path(plan.LogFile), plan.AppendLog(tracked, m.added)))
 	}
 	if tasks := content[plan.TasksFile]; tasks != nil {
-		err = cmp.Or(err, m.set.Write(m.path(plan.TasksFile), statusBlock.ReplaceAll(tasks, nil)))
+		err = cmp.Or(err, m.set.Write(m.path(plan.TasksFile), speckitty.WithoutStatusBlock(tasks)))
 	}
 	return cmp.Or(err, m.completeMeta())
 }
-
-var statusBlock = regexp.MustCompile(`(?s)<!-- status-model:start -->.*?<!-- status-model:end -->[ \t]*(\r?\n)?`)
 
 // completeMeta adds the keys that every mission now has, from their old names where it can.
 func (m *mission) completeMeta() error {

@@ -22,6 +22,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/yamldoc"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -71,12 +72,8 @@ func (u *upgrader) survey() (err error) {
 	if u.topLevel, err = repo.List(u.head, ""); err != nil {
 		return err
 	}
-	for _, branch := range []string{"main", "master"} {
-		local, localErr := repo.Branch(branch)
-		remote, remoteErr := repo.Ref("refs/remotes/origin/" + branch)
-		if err = cmp.Or(err, localErr, remoteErr); u.defaultTarget == "" && local+remote != "" {
-			u.defaultTarget = branch
-		}
+	if u.defaultTarget, err = speckitty.PrimaryBranch(repo); err != nil {
+		return err
 	}
 	u.defaultTarget = cmp.Or(u.defaultTarget, u.checkout.Branch, "main")
 	entries, _ := os.ReadDir(filepath.Join(u.set.Root, plan.SpecsDir)) // a project may have no missions
@@ -211,7 +208,14 @@ func (u *upgrader) planShims() error {
 			err = cmp.Or(err, agents.Replace(u.set, name, nil))
 		}
 	}
-	return cmp.Or(err, agents.PlanShims(u.set, u.agents))
+	if err != nil {
+		return err
+	}
+	if err := agents.PlanShims(u.set, u.agents); err != nil {
+		return err
+	}
+	u.noteCallersOfScripts()
+	return nil
 }
 
 // planOwnFiles stamps the schema, and gives the project an id that is derived from its beginnings.

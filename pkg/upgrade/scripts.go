@@ -1,11 +1,13 @@
 package upgrade
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/agents"
@@ -37,6 +39,24 @@ func (u *upgrader) planScripts() error {
 		u.set.Note(fault.Warn(fault.FileRemoved, "%s is removed, with %s; if one is your own, the commit %s has it", scriptsDir, strings.Join(scripts, ", "), u.head.Short()))
 	}
 	return nil
+}
+
+// noteCallersOfScripts names the user's own slash commands that the removal of the scripts breaks.
+func (u *upgrader) noteCallersOfScripts() {
+	if !files.Exists(filepath.Join(u.set.Root, scriptsDir)) {
+		return
+	}
+	written, removed := u.set.Paths()
+	for _, agent := range u.agents {
+		names, _ := fs.Glob(os.DirFS(u.set.Root), agent.Dir+"/*") // the pattern is well formed
+		for _, name := range names {
+			isOurs := slices.Contains(written, name) || slices.Contains(removed, name)
+			command, _ := files.Read(filepath.Join(u.set.Root, name)) // what cannot be read calls nothing
+			if !isOurs && bytes.Contains(command, []byte(scriptsDir+"/")) {
+				u.set.Note(fault.Warn(fault.FileKept, "%s names a script in %s, which is removed; have it call git kitty instead", name, scriptsDir))
+			}
+		}
+	}
 }
 
 // removeScripts plans to remove the scripts of the checkout that from is for.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -123,7 +124,19 @@ func identity(token binding.Token, agent status.Actor) string {
 	return text.Command("--context", token.Token, "--agent="+string(agent))
 }
 
+// completion returns the commands that finish the work. Planning work is known by the commits that our command makes.
 func completion(m *store.Mission, wp *plan.WP, identity string) []string {
+	if wp.IsPlanning() {
+		return append([]string{commitAs(m, wp, identity)}, handInCommands(m, wp, identity)...)
+	}
+	return handInCommands(m, wp, identity)
+}
+
+func commitAs(m *store.Mission, wp *plan.WP, identity string) string {
+	return "git kitty commit -m " + text.Command(messages.For(m).Work(wp)) + " " + identity
+}
+
+func handInCommands(m *store.Mission, wp *plan.WP, identity string) []string {
 	var commands []string
 	if pending := pendingSubtasks(m, wp); len(pending) > 0 {
 		commands = append(commands, "git kitty mark "+text.Command(pending...)+" --status done "+identity)

@@ -17,6 +17,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
@@ -248,6 +249,9 @@ func (c *compilation) completeFiles(s *store.Store, missionID string) (next map[
 		if next[wp.File], err = c.draft.Complete(wp); err != nil {
 			return nil, err
 		}
+	}
+	if tasks := next[plan.TasksFile]; len(tasks) > 0 {
+		next[plan.TasksFile] = speckitty.WithoutStatusBlock(tasks)
 	}
 	identity := map[string]string{"mission_id": missionID, "target_branch": c.Target}
 	if next[plan.MetaFile], err = plan.EditMeta(plan.MetaFile, next[plan.MetaFile], identity); err != nil {

@@ -154,7 +154,7 @@ func ImplementPrompt(s *store.Store, m *store.Mission, wp *plan.WP, agent status
 	if err != nil {
 		return nil, err
 	}
-	w.Finish = append([]string{commit}, completion(m, wp, w.Identity)...)
+	w.Finish = append([]string{commit}, handInCommands(m, wp, w.Identity)...)
 	return playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("implement", brief)
 }
 
@@ -169,7 +169,7 @@ func howToCommit(m *store.Mission, wp *plan.WP, identity string) (string, error)
 	hasOthersFiles := wp.IsPlanning() || (ws.Worktree != nil && len(ws.Worktree.Excused()) > 0)
 	switch {
 	case hasOthersFiles:
-		return "git kitty commit " + message + " " + identity, nil
+		return commitAs(m, wp, identity), nil
 	case writer.SignsOff():
 		return "git add -A && git commit --signoff " + message, nil
 	}

@@ -3,12 +3,15 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -38,6 +41,7 @@ func Prepare(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP)
 		if ws.Worktree == nil {
 			return nil, nil, NotCheckedOut(s, ws.Branch, "planning work is done there")
 		}
+		ws.warnIfSparse(m, wp)
 		return ws, cmp.Or(m.Of(wp).Start, &status.Git{Commit: string(ws.Tip), Onto: string(ws.Tip)}), nil
 	}
 	l := &lane{Workspace: ws, s: s, m: m, wp: wp}
@@ -55,6 +59,27 @@ func Prepare(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP)
 	}
 	s.WarnIfUnguarded(ws.Worktree)
 	return ws, start, nil
+}
+
+// warnIfSparse says so if the user's checkout, where planning work is done, leaves out some of its files.
+func (ws *Workspace) warnIfSparse(m *store.Mission, wp *plan.WP) {
+	if !ws.Worktree.Sparse() {
+		return
+	}
+	tracked, _ := ws.Worktree.Tracked() // it is only for a warning
+	scope := m.Plan.Scope(wp, m.Board, nil)
+	var folders []string
+	for _, file := range tracked {
+		if scope.Allows(file) && !files.Exists(filepath.Join(ws.Path, file)) {
+			folders = append(folders, path.Dir(file))
+		}
+	}
+	if len(folders) == 0 {
+		return
+	}
+	slices.Sort(folders)
+	add := ws.Git(slices.Concat([]string{"sparse-checkout", "add"}, slices.Compact(folders))...)
+	m.Store().Note(fault.Warn(fault.WorkspaceUnusable, "%s is a sparse checkout, and lacks files of %s; to get them, run: %s", ws.Path, wp.Code, add))
 }
 
 // removeHalfMade removes a worktree that has just been made, and could not be made ready. Its branch stays.

@@ -25,7 +25,8 @@ type Staleness struct {
 	Minutes    *float64 `json:"minutes_since_commit"`
 	LastCommit *string  `json:"last_commit_time"`
 	// IdleMinutes is for how long its holder has neither committed nor recorded anything.
-	IdleMinutes *float64 `json:"minutes_idle"`
+	// Spec Kitty's schema allows only the keys above.
+	IdleMinutes *float64 `json:"-"`
 }
 
 // Staleness says whether a claim could be taken over. Planning work shares its

@@ -19,6 +19,24 @@ func Fetched(repo *git.Repo, target, branch string) (git.OID, error) {
 	return copied.Tip, err
 }
 
+// PrimaryBranch returns the branch that Spec Kitty takes for a repository's main line, or "".
+func PrimaryBranch(repo *git.Repo) (string, error) {
+	for _, name := range []string{"main", "master"} {
+		local, err := repo.Branch(name)
+		if err != nil {
+			return "", err
+		}
+		fetched, err := Fetched(repo, name, name)
+		if err != nil {
+			return "", err
+		}
+		if local != "" || fetched != "" {
+			return name, nil
+		}
+	}
+	return "", nil
+}
+
 // Began reports whether Spec Kitty planned a mission or began some of its work. Its
 // records may then be on any lane, since lanes take in the work that they depend on.
 func Began(p *plan.Plan, board *status.Board) bool {
