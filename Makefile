@@ -38,7 +38,7 @@ compat: deps
 	scripts/compat.sh
 
 docs: deps
-	$(GO) test -trimpath -count=1 ./test -run TestGenerated -update
+	$(GO) test -trimpath -count=1 ./test -run 'TestGenerated|TestTheManual' -update
 
 cover: deps
 	$(WITH) scripts/cover.sh

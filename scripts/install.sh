@@ -25,6 +25,7 @@ for program in cmd/*; do
 	name=${program#cmd/}
 	case $action:$name in
 	install:git-kitty-merge | install:git-kitty-reconcile | install:git-kitty-upgrade) ln -sf git-kitty "$prefix/bin/$name" ;;
+	install:git-kitty-mcp) ln -sf git-kitty-dashboard "$prefix/bin/$name" ;;
 	*) put 755 "bin/$name" cat "bin/$name" ;;
 	esac
 done

@@ -7,21 +7,36 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/git-kitty/git-kitty/test/manual"
 	"github.com/git-kitty/git-kitty/test/sandbox"
 )
 
-// example finds a block that is run. One that cannot be, such as an install, is marked shell.
-var example = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
-
-// runExamples runs a page's examples in one shell, which stops at the first failure.
-func runExamples(r sandbox.Repo, page string) {
-	script := "set -e\n"
-	for _, block := range example.FindAllStringSubmatch(page, -1) {
-		script += block[1]
-	}
-	if result := r.Run("sh", "-xc", script); result.Exit != 0 {
+// runExamples runs a page's examples in one shell, and returns the page with what they have printed.
+func runExamples(r sandbox.Repo, page string) string {
+	result := r.Run("sh", "-c", manual.Script(page))
+	if result.Exit != 0 {
 		r.Fatalf("an example failed:\n%s\n%s", result.Stdout, result.Stderr)
 	}
+	return manual.WithOutput(page, strings.ReplaceAll(result.Stdout, r.Dir, "~/shop"))
+}
+
+// checkOutput holds a page to what its examples have printed, or with -update, rewrites it.
+func checkOutput(r sandbox.Repo, path, page, printed string) {
+	switch {
+	case manual.Steady(printed) == manual.Steady(page):
+	case *update:
+		r.OK(os.WriteFile(path, []byte(printed), 0o666))
+	default:
+		r.Fatalf("%s shows other output than this; run make docs\n%s", path, diff.Diff("page", []byte(manual.Steady(page)), "run", []byte(manual.Steady(printed))))
+	}
+}
+
+// readersRepository is one as a reader of the manual has it.
+func readersRepository(r sandbox.Repo) {
+	r.Git("config", "--global", "user.name", "you")
+	r.Plain()
 }
 
 func plainRepository(r sandbox.Repo) { r.Plain() }
@@ -38,7 +53,9 @@ func handedIn(r sandbox.Repo, wps ...string) {
 func TestTheManualIsRight(t *testing.T) {
 	t.Parallel()
 	given := map[string]func(sandbox.Repo){
-		"README.md":    plainRepository,
+		"README.md":    readersRepository,
+		"tutorial.md":  readersRepository,
+		"concepts.md":  readersRepository,
 		"tasks.md":     plainRepository,
 		"landing.md":   func(r sandbox.Repo) { handedIn(r, "WP01") },
 		"conflicts.md": func(r sandbox.Repo) { handedIn(r, "WP01") },
@@ -76,7 +93,7 @@ func TestTheManualIsRight(t *testing.T) {
 			} else {
 				r.Project()
 			}
-			runExamples(r, string(page))
+			checkOutput(r, path, string(page), runExamples(r, string(page)))
 		})
 	}
 }

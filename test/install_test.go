@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/git-kitty/git-kitty/test/manual"
 )
 
 // Each way of installing gives a set that works once its source is gone.
@@ -14,7 +16,7 @@ func TestInstalledItTakesAMissionToMerged(t *testing.T) {
 	r := newSandbox(t).In("..")
 	source, err := filepath.Abs("..")
 	r.OK(err)
-	readme := r.Read(filepath.Join(source, "README.md"))
+	tutorial := r.Read(filepath.Join(source, "docs/tutorial.md"))
 	shell := func(script string) string {
 		t.Helper()
 		result := r.Run("sh", "-ec", script, "sh", source, bin)
@@ -35,13 +37,13 @@ func TestInstalledItTakesAMissionToMerged(t *testing.T) {
 	for _, prefix := range prefixes {
 		user := newSandbox(t)
 		user = user.With(strings.Replace(user.Env[0], bin, r.Path(prefix+"/bin"), 1))
-		plainRepository(user)
-		runExamples(user, readme)
-		equal(t, "the board from "+prefix, user.Must("status").Get("missions.0.work_packages.0.lane"), "done")
+		readersRepository(user)
+		equal(t, "the tutorial from "+prefix, manual.Steady(runExamples(user, tutorial)), manual.Steady(tutorial))
 		link, err := os.Readlink(r.Path(prefix + "/bin/git-kitty-merge"))
 		r.OK(err)
 		equal(t, "the link in "+prefix, link, "git-kitty")
 		equal(t, "what it runs", user.Run("git-kitty-merge", "-h").Stdout, user.Run("git-kitty", "merge", "-h").Stdout)
+		equal(t, "the MCP server in "+prefix, user.Run("git", "kitty", "mcp").Exit, 0)
 		if _, err := exec.LookPath("manpath"); err == nil && os.Getenv("MANPATH") == "" {
 			equal(t, "its man page", strings.Contains(user.Git("kitty", "--help"), "git-kitty-merge(1)"), true)
 		}

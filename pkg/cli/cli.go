@@ -25,14 +25,7 @@ import (
 )
 
 // Main runs the process's command line, and exits. A program that is one verb names it.
-func Main(verb ...string) {
-	// These programs are installed as links to git-kitty.
-	name := strings.TrimPrefix(filepath.Base(os.Args[0]), "git-kitty-")
-	if len(verb) == 0 && slices.Contains([]string{"merge", "reconcile", "upgrade"}, name) {
-		verb = []string{name}
-	}
-	Servers{}.Main(verb...)
-}
+func Main(verb ...string) { Servers{}.Main(verb...) }
 
 // session is one run of the program.
 type session struct {

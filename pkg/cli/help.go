@@ -167,11 +167,10 @@ func (c *helpCmd) action() action {
 
 func showHelp(out *screen.Screen, r *helpResult) {
 	out.Line("usage: %s", r.Usage)
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(r.Summary+"\n\n"+r.Detail), "\n\n") {
-		if !strings.HasPrefix(paragraph, "  ") {
-			paragraph = strings.Join(screen.Wrap(paragraph, out.Columns), "\n")
-		}
-		out.Text("\n" + paragraph)
+	showParagraphs(out, r.Summary)
+	isProgram := r.Name == "" // its help opens with the commands
+	if !isProgram {
+		showParagraphs(out, r.Detail)
 	}
 	heading := ""
 	row := func(section, name, help string, width int) {
@@ -196,6 +195,22 @@ func showHelp(out *screen.Screen, r *helpResult) {
 	}
 	for _, o := range r.allFlags() {
 		row("Flags", o.Form, o.Help, 20)
+	}
+	if isProgram {
+		showParagraphs(out, r.Detail)
+	}
+}
+
+// showParagraphs wraps all but those that are indented.
+func showParagraphs(out *screen.Screen, paragraphs string) {
+	if paragraphs == "" {
+		return
+	}
+	for paragraph := range strings.SplitSeq(paragraphs, "\n\n") {
+		if !strings.HasPrefix(paragraph, "  ") {
+			paragraph = strings.Join(screen.Wrap(paragraph, out.Columns), "\n")
+		}
+		out.Text("\n" + paragraph)
 	}
 }
 

@@ -11,9 +11,9 @@ type verb struct {
 func grammar[T any]() any { return new(T) }
 
 const (
-	groupTask    = "Do a task"
+	groupDaily   = "Every day"
 	groupPlan    = "Plan a mission"
-	groupWork    = "Work and review"
+	groupWork    = "Do the work"
 	groupLook    = "See where things stand"
 	groupLand    = "Land the work"
 	groupTeam    = "Agents and teams"
@@ -25,11 +25,12 @@ const (
 // verbs returns every verb, in the order of the help.
 func verbs() []verb {
 	return []verb{
-		{groupTask, "task", "Start a piece of work, in a worktree of its own.", grammar[taskCmd]},
-		{groupTask, "land", "Test a piece of work, land it, and clean up.", grammar[landCmd]},
-		{groupTask, "drop", "Give a piece of work up, and keep its commits.", grammar[dropCmd]},
-		{groupTask, "diff", "Show what a piece of work has changed.", grammar[diffCmd]},
-		{groupTask, "path", "Print the worktree of a piece of work.", grammar[pathCmd]},
+		{groupDaily, "task", "Start a piece of work, in a worktree of its own.", grammar[taskCmd]},
+		{groupDaily, "status", "Show what needs you, or a mission's board.", grammar[statusCmd]},
+		{groupDaily, "diff", "Show what a piece of work has changed.", grammar[diffCmd]},
+		{groupDaily, "land", "Test a piece of work, land it, and clean up.", grammar[landCmd]},
+		{groupDaily, "review", "Review a piece of work, or give the verdict.", grammar[reviewCmd]},
+		{groupDaily, "run", "Have agents implement, review and land the work.", grammar[runCmd]},
 
 		{groupPlan, "init", "Make this repository a project, and install the hooks.", grammar[initCmd]},
 		{groupPlan, "mission", "Create, list, retarget or cancel missions.", grammar[missionCmd]},
@@ -45,12 +46,12 @@ func verbs() []verb {
 		{groupWork, "commit", "Commit a work package's own files, and only those.", grammar[commitCmd]},
 		{groupWork, "catch-up", "Merge the target and the dependencies into a lane.", grammar[catchUpCmd]},
 		{groupWork, "move", "Move a work package to another lane of the board.", grammar[moveCmd]},
-		{groupWork, "review", "Review a work package, or give the verdict.", grammar[reviewCmd]},
 		{groupWork, "own", "Add, share or give away files, or name a path's owners.", grammar[ownCmd]},
 		{groupWork, "release", "Give up a claim, and keep its commits.", grammar[releaseCmd]},
+		{groupWork, "drop", "Give a piece of work up, and keep its commits.", grammar[dropCmd]},
+		{groupWork, "path", "Print the worktree of a piece of work.", grammar[pathCmd]},
 		{groupWork, "context", "Get or show the token that names a work package.", grammar[contextCmd]},
 
-		{groupLook, "status", "Show what needs you, or a mission's board.", grammar[statusCmd]},
 		{groupLook, "conflicts", "Show where open work will not merge.", grammar[conflictsCmd]},
 		{groupLook, "dashboard", "Serve the boards as live web pages.", grammar[dashboardCmd]},
 		{groupLook, "log", "Show a mission's history.", grammar[logCmd]},
@@ -66,7 +67,6 @@ func verbs() []verb {
 		{groupLand, "reconcile", "Mark as done what has landed some other way.", grammar[reconcileCmd]},
 		{groupLand, "retrospect", "Draw lessons from a mission's log.", grammar[retrospectCmd]},
 
-		{groupTeam, "run", "Have agents implement, review and land the work.", grammar[runCmd]},
 		{groupTeam, "output", "Show what run's agents are doing.", grammar[outputCmd]},
 		{groupTeam, "stop", "Stop one of run's agents, or the run.", grammar[stopCmd]},
 		{groupTeam, "sync", "Exchange work with other clones, and read pull requests back.", grammar[syncCmd]},
