@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"runtime/debug"
+
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -26,6 +28,7 @@ changes uncommitted for you to review. Spec Kitty cannot read the work packages'
 
 func (c *upgradeCmd) action() action {
 	return inRepository(func(_ *session, st *store.Store) (*upgrade.Result, error) {
+		debug.SetGCPercent(30) // every changed file is in memory, before and after
 		return upgrade.Run(st.Project, upgrade.Request{DryRun: c.DryRun, Commit: c.Commit})
 	}, showUpgrade)
 }

@@ -37,6 +37,11 @@ type mission struct {
 	added []*status.Event
 }
 
+// forgetContent lets go of all but the planned changes, so that a large project is not in memory all at once.
+func (m *mission) forgetContent() {
+	*m = mission{upgrader: m.upgrader, slug: m.slug, set: m.set, failure: m.failure, meta: m.meta}
+}
+
 func (m *mission) path(name string) string { return path.Join(plan.Dir(m.slug), name) }
 
 func (m *mission) warn(code fault.Code, name, format string, args ...any) {

@@ -105,7 +105,13 @@ func (u *upgrader) planMissions() error {
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if u.result.Missions++; u.result.Missions%reportEvery == 0 {
+			if m.failure == nil {
+				u.result.WPs += len(m.wps)
+				u.result.Events += len(m.added)
+			}
+			m.forgetContent()
+			u.result.Missions++
+			if u.result.Missions%reportEvery == 0 {
 				u.p.Progress(fmt.Sprintf("read %d of %d missions", u.result.Missions, len(u.missions)))
 			}
 			return nil
@@ -118,7 +124,6 @@ func (u *upgrader) planMissions() error {
 			continue
 		}
 		u.set.Merge(m.set)
-		u.result.WPs, u.result.Events = u.result.WPs+len(m.wps), u.result.Events+len(m.added)
 	}
 	return err
 }

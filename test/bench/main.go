@@ -51,6 +51,7 @@ func main() {
 	}
 	if os.Getenv(sandbox.CorpusVariable) != "" {
 		run("corpus", func(r sandbox.Repo) []row { return suite(r.Corpus("spec-kitty-3.2"), shape{wps: 20, merges: 3}) })
+		run("corpus upgrade", upgradeCorpus)
 	}
 	for _, s := range shapes() {
 		run(s.name, func(r sandbox.Repo) []row { return suite(s.generate(r), s) })

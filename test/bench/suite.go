@@ -167,3 +167,13 @@ func upgrade(r sandbox.Repo) []row {
 	}
 	return []row{result}
 }
+
+// upgradeCorpus measures the one upgrade of the real project, with its commit.
+func upgradeCorpus(r sandbox.Repo) []row {
+	r.Corpus("spec-kitty-3.2")
+	settle(r)
+	result := row{work: "`upgrade --commit`", against: "`git status`"}
+	baseline := timed(r, "git", "status", "--porcelain")
+	result.add(timed(r, "git", "kitty", "upgrade", "--commit", "--json"), baseline)
+	return []row{result}
+}

@@ -57,7 +57,7 @@ func WithOutput(page, printed string) string {
 var (
 	trailingSpace = regexp.MustCompile(`(?m) +$`)
 	// varying finds tokens, runs, ids, commits, dates, times of day and durations.
-	varying = regexp.MustCompile(`ctx-\w{26}|run-\w{6}-|-0[0-9A-Z]{7}\b|\b[0-9a-f]{7,40}\b|\d{4}-\d\d-\d\d|\d\d:\d\d(:\d\d)?|\b[\d.]+ ?m?s\b`)
+	varying = regexp.MustCompile(`ctx-\w{26}|run-\w{6}-|\b0[0-9A-Z]{7}(\w{18})?\b|\b[0-9a-f]{7,40}\b|\d{4}-\d\d-\d\d|\d\d:\d\d(:\d\d)?|\b[\d.]+ ?m?s\b`)
 )
 
 // Steady blanks what differs between two runs of the same examples.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -93,15 +94,44 @@ func (s *Set) restore(c Change) error {
 	return files.WriteMode(s.Root, c.Path, c.Before.Data, c.Before.Mode.Perm())
 }
 
-// Journal returns what Recall needs to undo the set in another process.
+// Journal returns what Recall needs to undo the set in another process. Each
+// change is a value of its own, since gob builds a whole value in memory first.
 func (s *Set) Journal() ([]byte, error) {
+	const allButContent = 1 << 10
 	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(s)
-	return b.Bytes(), err
+	size := 0
+	for _, c := range s.Changes {
+		size += len(c.Before.Data) + allButContent
+	}
+	b.Grow(size)
+	encoder := gob.NewEncoder(&b)
+	if err := encoder.Encode(Set{Root: s.Root}); err != nil {
+		return nil, err
+	}
+	for _, c := range s.Changes {
+		if err := encoder.Encode(c); err != nil {
+			return nil, err
+		}
+	}
+	return b.Bytes(), nil
 }
 
 // Recall returns the set that a journal was made from. It can only be undone.
 func Recall(journal []byte) (*Set, error) {
 	var s Set
-	return &s, gob.NewDecoder(bytes.NewReader(journal)).Decode(&s)
+	decoder := gob.NewDecoder(bytes.NewReader(journal))
+	if err := decoder.Decode(&s); err != nil {
+		return nil, err
+	}
+	for {
+		var c Change
+		err := decoder.Decode(&c)
+		if errors.Is(err, io.EOF) {
+			return &s, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		s.Changes = append(s.Changes, c)
+	}
 }

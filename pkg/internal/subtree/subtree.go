@@ -63,6 +63,9 @@ func (p Prefix) InMission(file string) (slug, name string, ok bool) {
 // Pattern returns a typed pattern, clean and from the top. Each ../ at its start leaves a folder.
 // One that is invalid stays so.
 func (p Prefix) Pattern(typed string) string {
+	if p == "" { // parsing, below, is a tenth of the time that reading a plan takes
+		return ownership.Clean(typed)
+	}
 	folder := string(p)
 	rest := strings.TrimSpace(typed)
 	for folder != "" && (strings.HasPrefix(rest, "../") || strings.HasPrefix(rest, `..\`)) {
