@@ -176,8 +176,13 @@ func (w *Worktree) IndexTree() (OID, error) {
 // Snapshot stores the worktree's files, untracked ones too, as a tree. It leaves
 // out untracked repositories, which no tree can hold. The index is not touched.
 func (w *Worktree) Snapshot() (OID, error) {
-	index := filepath.Join(w.GitDir, places.SnapshotIndex)
-	defer os.Remove(index)
+	// Callers share no lock, so each has an index of its own. One that a kill leaves is in nobody's way.
+	folder, err := os.MkdirTemp(w.GitDir, places.SnapshotIndex+"-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(folder)
+	index := filepath.Join(folder, "index")
 	inIndex := func(args ...string) (string, error) {
 		return command{dir: w.Path, args: args, env: []string{"GIT_INDEX_FILE=" + index, "GIT_LITERAL_PATHSPECS=0"}}.run()
 	}
