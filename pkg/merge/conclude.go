@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -60,7 +61,7 @@ func (p *part) whyNot() error {
 // holdBack sends the work of a part that failed back to its holder. Work that only lacks other work stays approved.
 func (b *batch) holdBack(p *part, result *Result) error {
 	for _, it := range p.items {
-		held := Held{Work: it.work(), Reason: heldByDependency, Note: p.whyNot().Error()}
+		held := Held{Work: it.work(), Reason: queue.HeldByDependency, Note: p.whyNot().Error()}
 		isAtFault := p.failure != nil && it == p.items[len(p.items)-1]
 		if !isAtFault {
 			result.Waiting = append(result.Waiting, held)
@@ -70,7 +71,7 @@ func (b *batch) holdBack(p *part, result *Result) error {
 		err := b.sendBack(it, held.Note)
 		switch {
 		case fault.Is(err, fault.IllegalTransition), fault.Is(err, fault.ApprovalStale): // it is not approved work any more, or never was
-			held.Reason = heldAsNotReady
+			held.Reason = queue.HeldAsNotReady
 			result.Waiting = append(result.Waiting, held)
 		case err != nil:
 			return err
@@ -84,13 +85,13 @@ func (b *batch) holdBack(p *part, result *Result) error {
 func (p *part) describeFailure(it *item) Held {
 	const mostOutput = 4 << 10
 	failure := fault.From(p.failure)
-	held := Held{Work: it.work(), Reason: heldByConflict, Paths: failure.Paths, OutputFile: failure.OutputFile}
+	held := Held{Work: it.work(), Reason: queue.HeldByConflict, Paths: failure.Paths, OutputFile: failure.OutputFile}
 	catchUp := spell.CatchUp(p.m, it.wp)
 	if failure.Code != fault.MergeTestsFailed {
 		held.Note = fmt.Sprintf("%s. Bring the target into the lane, resolve that, and hand in again: %s", failure.Message, catchUp)
 		return held
 	}
-	held.Reason = heldByTests
+	held.Reason = queue.HeldByTests
 	held.Note = fmt.Sprintf("%s passes the tests without %s, and fails them with it: %s\nBring the target into the lane to see that, mend it, and hand in again: %s\nAll of the output is in %s. It ends:\n\n%s",
 		p.m.Plan.Target, it.wp.Code, failure.Message, catchUp, failure.OutputFile, text.Tail(failure.Output, mostOutput))
 	return held

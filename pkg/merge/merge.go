@@ -12,12 +12,11 @@ package merge
 
 import (
 	"context"
-	"slices"
-	"strconv"
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -25,11 +24,11 @@ import (
 // The strategies.
 const (
 	// Merge gives each work package a merge commit.
-	Merge = "merge"
+	Merge = landing.MergeStrategy
 	// Squash gives each work package one commit.
-	Squash = "squash"
+	Squash = landing.SquashStrategy
 	// Rebase replays each work package's commits.
-	Rebase = "rebase"
+	Rebase = landing.RebaseStrategy
 )
 
 // Request asks for a mission's approved work to land.
@@ -112,14 +111,6 @@ type Held struct {
 	Hint string `json:"hint,omitempty"`
 }
 
-// The values of Held.Reason.
-const (
-	heldByConflict   = "conflict"
-	heldByTests      = "tests_failed"
-	heldByDependency = "dependency"
-	heldAsNotReady   = "not_ready"
-)
-
 // Run carries out a Request. While another merge is running, it waits.
 func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 	if err := req.check(); err != nil {
@@ -136,11 +127,13 @@ func Run(ctx context.Context, s *store.Store, req Request) (*Result, error) {
 }
 
 func (req Request) check() error {
-	usage := func(message string) error { return fault.New(fault.Usage, "%s", message).Try("git kitty merge --help") }
+	const help = "git kitty merge --help"
+	if err := landing.CheckStrategy(req.Strategy, help); err != nil {
+		return err
+	}
+	usage := func(message string) error { return fault.New(fault.Usage, "%s", message).Try(help) }
 	keepsGoing := req.KeepGoing || req.All
 	switch {
-	case !slices.Contains([]string{"", Merge, Squash, Rebase}, req.Strategy):
-		return usage(strconv.Quote(req.Strategy) + " is not a strategy; they are merge, squash and rebase")
 	case req.Abort && req.Resume, req.DryRun && (req.Abort || req.Resume):
 		return usage("--dry-run, --resume and --abort exclude each other")
 	case keepsGoing && (req.Abort || req.Resume || req.PR):

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
@@ -45,9 +46,9 @@ func (r *request) divide() ([]*part, error) {
 }
 
 func heldBy(problem *fault.Problem, work Work) Held {
-	held := Held{Work: work, Reason: heldAsNotReady, Note: problem.Message, Paths: problem.Paths, Hint: problem.Hint}
+	held := Held{Work: work, Reason: queue.HeldAsNotReady, Note: problem.Message, Paths: problem.Paths, Hint: problem.Hint}
 	if problem.Code == fault.DependencyNotReady {
-		held.Reason = heldByDependency
+		held.Reason = queue.HeldByDependency
 	}
 	return held
 }

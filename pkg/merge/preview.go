@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -155,7 +156,7 @@ func (g *merger) chooseInFlight(r *Previewed) ([]*item, error) {
 		}
 		change, err := workspace.Current(g.s, g.m, wp)
 		if fault.Is(err, fault.CommitMissing) {
-			r.LeftOut = append(r.LeftOut, Held{Work: Work{Mission: g.m.Slug, WP: wp.Code}, Reason: heldAsNotReady, Note: err.Error()})
+			r.LeftOut = append(r.LeftOut, Held{Work: Work{Mission: g.m.Slug, WP: wp.Code}, Reason: queue.HeldAsNotReady, Note: err.Error()})
 			continue
 		}
 		if err != nil {
@@ -201,9 +202,9 @@ func (r *Previewed) build(b *batch) error {
 			r.Included = append(r.Included, work)
 		case p.failure != nil:
 			paths := fault.From(p.failure).Paths
-			r.LeftOut = append(r.LeftOut, Held{Work: work, Reason: heldByConflict, Note: "it conflicts in " + text.List(paths), Paths: paths})
+			r.LeftOut = append(r.LeftOut, Held{Work: work, Reason: queue.HeldByConflict, Note: "it conflicts in " + text.List(paths), Paths: paths})
 		default:
-			r.LeftOut = append(r.LeftOut, Held{Work: work, Reason: heldByDependency, Note: "it depends on " + text.List(plan.Codes(p.lacks))})
+			r.LeftOut = append(r.LeftOut, Held{Work: work, Reason: queue.HeldByDependency, Note: "it depends on " + text.List(plan.Codes(p.lacks))})
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -117,7 +118,7 @@ func (g *merger) commitAgain(work *again, head, without, with git.OID) (_ *again
 func (g *merger) recordReopening(tx *store.Tx, work *again, head git.OID) error {
 	wp := tx.Plan.ByID(work.wp.ID)
 	revert := record.Revert{Commit: string(work.landing.Commit), Landed: work.reverts.Commit}
-	if slices.Contains([]string{Merge, Squash, Rebase}, string(work.reverts.Proof)) {
+	if slices.Contains(landing.Strategies(), string(work.reverts.Proof)) {
 		revert.From = work.reverts.From
 	}
 	e := record.Reverted.New(revert)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -89,7 +90,7 @@ func (c courier) sendBack(s *store.Store, d *delivery, waiting submit.Waiting) e
 	const mostOutput = 4 << 10
 	held := merge.Held{Work: merge.Work{Mission: c.mission, WP: *waiting.WP}, Note: waiting.Note}
 	if waiting.Code == fault.MergeConflict {
-		held.Reason = conflicted
+		held.Reason = queue.HeldByConflict
 	}
 	if output, err := os.ReadFile(waiting.OutputFile); err == nil {
 		held.Note += "\nThe output ends:\n\n" + text.Tail(string(output), mostOutput)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -35,9 +36,6 @@ type delivery struct {
 	failure  *fault.Error
 	warnings []fault.Warning
 }
-
-// conflicted is the merge.Held.Reason of work that others' has got in the way of.
-const conflicted = "conflict"
 
 // startLanding sends on what is approved and not in an agent's hands.
 func (r *runner) startLanding(ms *mission) {
@@ -138,7 +136,7 @@ func (r *runner) receive(ms *mission, d delivery) {
 	for _, held := range d.returned {
 		w := ms.of(ms.m.Plan.WP(held.WP))
 		w.last = tell(held.WP, returned, held.Note)
-		w.hasOnlyConflicted = held.Reason == conflicted
+		w.hasOnlyConflicted = held.Reason == queue.HeldByConflict
 		if w.hasOnlyConflicted {
 			w.tally.Conflict()
 		}

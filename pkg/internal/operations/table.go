@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/guide"
 	"github.com/git-kitty/git-kitty/pkg/internal/oversight"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/tasks"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -88,7 +89,7 @@ func All(dir string) []Operation {
 		offer("stop", Records, "Stop the agent that git kitty run has on a work package or, with none named, the run. The work is kept.", oversight.Stop),
 		offer("land", Lands, "Hand in a task or a work package, approve it as its author, test it and land it. After a MERGE_CONFLICT, resolve it in workspace_path, git commit, and call again.", tasks.Land),
 		offer("merge", Lands, "Land the approved work on the target branch: all of it or none. keep_going lands what can land, and sends back what conflicts or fails the tests. dry_run only forecasts. After a MERGE_CONFLICT, resolve it in workspace_path and call with resume.", merge.Run).
-			choosing("strategy", "merge", "squash", "rebase"),
+			choosing("strategy", landing.Strategies()...),
 		offer("submit", Lands, "Push a branch and open or update a pull request for each work package that is handed in or approved. Use it where merge answers SUBMIT_REQUIRED.", submit.Run),
 		offer("sync", Lands, "Exchange the logs and the lanes with the remote, and read back the reviews, checks and merges of pull requests.",
 			quick(func(s *store.Store, _ struct{}) (*replicate.Result, error) { return replicate.Sync(s, "") })),

@@ -15,6 +15,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/runs"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
@@ -72,8 +74,8 @@ type lander struct {
 // Land hands the work in, approves it as its author, and merges it through the queue.
 // Each step is skipped if it has been taken, so running it again carries on.
 func Land(ctx context.Context, s *store.Store, req LandRequest) (*Landed, error) {
-	if !slices.Contains([]string{"", merge.Merge, merge.Squash, merge.Rebase}, req.Strategy) {
-		return nil, fault.New(fault.Usage, "%q is not a strategy; they are merge, squash and rebase", req.Strategy).Try("git kitty help land")
+	if err := landing.CheckStrategy(req.Strategy, "git kitty help land"); err != nil {
+		return nil, err
 	}
 	m, wp, err := req.FindWP(s)
 	if err != nil {
@@ -110,7 +112,9 @@ func (l *lander) run() error {
 	return err
 }
 
-func conflicts(returned *merge.Held) bool { return returned != nil && returned.Reason == "conflict" }
+func conflicts(returned *merge.Held) bool {
+	return returned != nil && returned.Reason == queue.HeldByConflict
+}
 
 // manner is how a merge meets a conflict: by sending the work back, or by stopping for a person.
 type manner bool
@@ -285,7 +289,7 @@ func (l *lander) testsFailed(held merge.Held) error {
 
 func (l *lander) heldUp(held merge.Held) error {
 	code := fault.MissionNotReady
-	if held.Reason == "dependency" {
+	if held.Reason == queue.HeldByDependency {
 		code = fault.DependencyNotReady
 	}
 	return fault.New(code, "%s", held.Note).With(fault.Details{Mission: l.m.Slug, WP: string(l.wp.Code), Paths: held.Paths}).Try(cmp.Or(held.Hint, l.m.Command("status")))
