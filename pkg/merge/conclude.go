@@ -70,7 +70,7 @@ func (b *batch) holdBack(p *part, result *Result) error {
 		held = p.describeFailure(it)
 		err := b.sendBack(it, held.Note)
 		switch {
-		case fault.Is(err, fault.IllegalTransition), fault.Is(err, fault.ApprovalStale): // it is not approved work any more, or never was
+		case queue.HasMovedOn(err):
 			held.Reason = queue.HeldAsNotReady
 			result.Waiting = append(result.Waiting, held)
 		case err != nil:

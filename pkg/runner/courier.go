@@ -20,9 +20,10 @@ import (
 type courier struct {
 	run     *runner
 	mission string
-	// wps is empty for the whole mission.
-	wps         []string
-	viaRequests bool
+	// ready is the work that it is sent with. It is empty for the whole mission.
+	ready         []string
+	withDocuments bool
+	viaRequests   bool
 }
 
 func (c courier) deliver() delivery {
@@ -45,7 +46,7 @@ func (c courier) deliver() delivery {
 }
 
 func (c courier) merge(s *store.Store, d *delivery) error {
-	request := merge.Request{Selector: binding.Selector{Mission: c.mission}, Agent: c.run.Agent, WPs: c.wps, KeepGoing: c.run.Land}
+	request := merge.Request{Selector: binding.Selector{Mission: c.mission}, Agent: c.run.Agent, WPs: c.ready, KeepGoing: c.run.Land}
 	merged, err := merge.Run(c.run.ctx, s, request)
 	if err != nil {
 		return err
@@ -59,7 +60,11 @@ func (c courier) merge(s *store.Store, d *delivery) error {
 }
 
 func (c courier) submit(s *store.Store, d *delivery) error {
-	sent, err := submit.Run(c.run.ctx, s, submit.Request{Selector: binding.Selector{Mission: c.mission}, Agent: c.run.Agent, WPs: c.wps})
+	request := submit.Request{Selector: binding.Selector{Mission: c.mission}, Agent: c.run.Agent}
+	if !c.withDocuments { // they go up only when no work is named
+		request.WPs = c.ready
+	}
+	sent, err := submit.Run(c.run.ctx, s, request)
 	if err != nil {
 		return err
 	}
@@ -69,12 +74,12 @@ func (c courier) submit(s *store.Store, d *delivery) error {
 		isOwnWork := waiting.WP != nil && waiting.Mission == c.mission
 		isForAgent := waiting.Code == fault.MergeConflict || waiting.Code == fault.MergeTestsFailed
 		switch {
-		case c.run.Land && isOwnWork && isForAgent && slices.Contains(c.wps, string(*waiting.WP)):
+		case c.run.Land && isOwnWork && isForAgent && slices.Contains(c.ready, string(*waiting.WP)):
 			if err := c.sendBack(s, d, waiting); err != nil {
 				return err
 			}
 		case waiting.IsFailure():
-			problems = append(problems, fault.Problem{Code: waiting.Code, Message: waiting.Note, Hint: waiting.Hint})
+			problems = append(problems, waiting.Problem())
 		case isOwnWork:
 			d.waiting[*waiting.WP] = waiting.Note
 		}
@@ -88,17 +93,26 @@ func (c courier) submit(s *store.Store, d *delivery) error {
 // sendBack does for work that cannot go up what the queue does for work that cannot land.
 func (c courier) sendBack(s *store.Store, d *delivery, waiting submit.Waiting) error {
 	const mostOutput = 4 << 10
-	held := merge.Held{Work: merge.Work{Mission: c.mission, WP: *waiting.WP}, Note: waiting.Note}
+	held := merge.Held{Work: merge.Work{Mission: c.mission, WP: *waiting.WP}, Reason: queue.HeldByTests, Note: waiting.Note}
 	if waiting.Code == fault.MergeConflict {
 		held.Reason = queue.HeldByConflict
 	}
 	if output, err := os.ReadFile(waiting.OutputFile); err == nil {
 		held.Note += "\nThe output ends:\n\n" + text.Tail(string(output), mostOutput)
 	}
-	sub := workflow.Subject{Selector: binding.Selector{Mission: c.mission, WP: string(held.WP)}, Agent: actor.Queue}
-	if _, err := workflow.Review(c.run.ctx, s, workflow.ReviewRequest{Subject: sub, Reject: true, Note: held.Note}); err != nil {
+	_, err := workflow.Review(c.run.ctx, s, workflow.ReviewRequest{
+		Subject: workflow.Subject{Selector: binding.Selector{Mission: c.mission, WP: string(held.WP)}, Agent: actor.Queue},
+		Reject:  true,
+		Note:    held.Note,
+		Commit:  waiting.Commit,
+	})
+	switch {
+	case queue.HasMovedOn(err):
+		d.waiting[held.WP] = waiting.Note
+	case err != nil:
 		return err
+	default:
+		d.returned = append(d.returned, held)
 	}
-	d.returned = append(d.returned, held)
 	return nil
 }

@@ -19,7 +19,7 @@ type landing struct {
 	// wps is what is on its way, while isRunning.
 	isRunning bool
 	wps       []status.ID
-	// tried describes the work and the target of the last attempt, so that the same is not tried again at once.
+	// tried describes the work, the documents and the target of the last attempt, so that the same is not tried again at once.
 	tried   string
 	triedAt time.Time
 	// failure and waiting say what that attempt has left.
@@ -53,6 +53,10 @@ func (r *runner) startLanding(ms *mission) {
 	for _, wp := range ready {
 		attempt += " " + ms.m.Of(wp).EventID + ms.m.Of(wp).Approval.Commit
 	}
+	if areDocumentsDue {
+		_, documents := ms.m.Home()
+		attempt += " " + string(documents)
+	}
 	isDueAgain := ms.landing.failure != nil && time.Since(ms.landing.triedAt) >= retryAfter
 	if attempt == ms.landing.tried && !isDueAgain {
 		return
@@ -62,10 +66,17 @@ func (r *runner) startLanding(ms *mission) {
 	for _, wp := range ready {
 		ms.landing.wps = append(ms.landing.wps, wp.ID)
 	}
-	c := courier{run: r, mission: ms.name.Slug, wps: text.Strings(plan.Codes(ready)), viaRequests: ms.m.ViaRequests()}
-	if areDocumentsDue { // they go up only when no work is named
-		c.wps = nil
-	}
+	r.dispatch(ms, courier{
+		run:           r,
+		mission:       ms.name.Slug,
+		ready:         text.Strings(plan.Codes(ready)),
+		withDocuments: areDocumentsDue,
+		viaRequests:   ms.m.ViaRequests(),
+	})
+}
+
+// dispatch has a courier make its attempt beside the run.
+func (r *runner) dispatch(ms *mission, c courier) {
 	r.landings++
 	go func() {
 		d := c.deliver()
@@ -98,14 +109,26 @@ func (ms *mission) hasWorkUnderReview() bool {
 
 // landWholeMissions lands each mission that is all approved, under Merge: all of it, or none.
 func (r *runner) landWholeMissions() {
+	if !r.Merge {
+		return
+	}
 	for _, ms := range r.missions {
-		if !r.Merge || r.ctx.Err() != nil {
+		r.heedStops()
+		if r.ctx.Err() != nil {
 			return
 		}
 		ms.read(r.s)
-		if ms.problem == nil && !ms.isStopped && ms.stage() == working && len(ms.unfinished()) == 0 {
-			c := courier{run: r, mission: ms.name.Slug, viaRequests: ms.m.ViaRequests()}
-			r.receive(ms, c.deliver())
+		if ms.problem != nil || ms.isStopped {
+			continue
+		}
+		isAllApproved := ms.stage() == working && len(ms.unfinished()) == 0
+		if !isAllApproved {
+			continue
+		}
+		r.dispatch(ms, courier{run: r, mission: ms.name.Slug, viaRequests: ms.m.ViaRequests()})
+		for r.landings > 0 {
+			r.awaitEnding()
+			r.heedStops()
 		}
 	}
 }
@@ -129,7 +152,8 @@ func (r *runner) receive(ms *mission, d delivery) {
 	}
 	for _, request := range d.requests {
 		r.noteRequest(request)
-		if request.WP != nil && request.Action != submit.Unchanged {
+		isOwnWork := request.WP != nil && request.Mission == ms.name.Slug // the tasks beneath go up too
+		if isOwnWork && request.Action != submit.Unchanged {
 			tell(*request.WP, submitted, request.Title)
 		}
 	}

@@ -80,7 +80,7 @@ func (r *runner) take(m *store.Mission) error {
 	if err != nil {
 		return err
 	}
-	ms := &mission{name: m.Name(), unlock: unlock, work: map[status.ID]*work{}}
+	ms := &mission{name: m.Name(), unlock: unlock, m: m, work: map[status.ID]*work{}}
 	r.missions = append(r.missions, ms)
 	ms.read(r.s)
 	ms.acceptsPlan = !r.All && ms.problem == nil && ms.stage() == awaitsAcceptance

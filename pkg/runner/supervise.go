@@ -20,8 +20,6 @@ const (
 
 // supervise returns once nothing is running, and nothing can be started.
 func (r *runner) supervise() {
-	ticker := time.NewTicker(tickInterval)
-	defer ticker.Stop()
 	var surveyed time.Time
 	for {
 		// The last look before the end is at everything, since work may just have been added.
@@ -38,11 +36,16 @@ func (r *runner) supervise() {
 		if r.isIdle() {
 			continue
 		}
-		select {
-		case settle := <-r.ended:
-			settle()
-		case <-ticker.C:
-		}
+		r.awaitEnding()
+	}
+}
+
+// awaitEnding takes in a job or a landing, if one ends within a tick.
+func (r *runner) awaitEnding() {
+	select {
+	case settle := <-r.ended:
+		settle()
+	case <-time.After(tickInterval):
 	}
 }
 
@@ -125,7 +128,7 @@ func (r *runner) heedStops() {
 func (r *runner) withdraw(ms *mission, request string) bool {
 	const why = "it was stopped"
 	isWhole := request == ms.name.ID
-	if !isWhole && (ms.m == nil || ms.m.Plan.ByID(status.ID(request)) == nil) {
+	if !isWhole && ms.m.Plan.ByID(status.ID(request)) == nil {
 		return true
 	}
 	ms.isStopped = ms.isStopped || isWhole

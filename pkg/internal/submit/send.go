@@ -193,7 +193,6 @@ func (b *submitter) test(p *piece, commit git.OID, earlier record.Tests) (record
 		b.s.Note(fault.Warn(failure.Code, "%s", failure.Message))
 		return tests, nil
 	}
-	failure.Message += "\nIt has not gone up. Send it back to be mended, or submit it with --draft"
 	return tests, failure.Try(spell.On(p.M, p.WP, "review", "--reject", "--note", "It fails the tests; the output is in "+failure.OutputFile))
 }
 

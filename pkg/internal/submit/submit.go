@@ -85,6 +85,8 @@ type Waiting struct {
 	Paths      []string `json:"paths,omitempty"`
 	OutputFile string   `json:"output_file,omitempty"`
 	Hint       string   `json:"hint"`
+	// Commit is the hand-in or the approval that this is about, if there is one.
+	Commit string `json:"commit,omitempty"`
 }
 
 // submitter is one run.
@@ -220,7 +222,7 @@ func (b *submitter) holdBack(p *piece, err error) error {
 	if !slices.Contains(ofOnePiece, problem.Code) {
 		return err
 	}
-	b.result.Waiting = append(b.result.Waiting, Waiting{
+	waiting := Waiting{
 		About:      p.about(),
 		Code:       problem.Code,
 		Note:       problem.Message,
@@ -228,7 +230,11 @@ func (b *submitter) holdBack(p *piece, err error) error {
 		Paths:      problem.Paths,
 		OutputFile: problem.OutputFile,
 		Hint:       cmp.Or(problem.Hint, spell.Submit(p.M, p.WP)),
-	})
+	}
+	if p.WP != nil {
+		waiting.Commit = p.M.Of(p.WP).Reviewed().Commit
+	}
+	b.result.Waiting = append(b.result.Waiting, waiting)
 	return nil
 }
 
@@ -237,12 +243,21 @@ func (w Waiting) IsFailure() bool {
 	return w.Code != fault.DependencyNotReady && w.Code != fault.RequestClosed
 }
 
+// Problem words a failure for the person who has asked for the work to go up.
+func (w Waiting) Problem() fault.Problem {
+	problem := fault.Problem{Code: w.Code, Message: w.Note, Hint: w.Hint}
+	if w.Code == fault.MergeTestsFailed {
+		problem.Message += "\nIt has not gone up. Send it back to be mended, or submit it with --draft"
+	}
+	return problem
+}
+
 func (b *submitter) conclude(m *store.Mission) error {
 	r := b.result
 	var problems []fault.Problem
 	for _, waiting := range r.Waiting {
 		if waiting.IsFailure() {
-			problems = append(problems, fault.Problem{Code: waiting.Code, Message: waiting.Note, Hint: waiting.Hint})
+			problems = append(problems, waiting.Problem())
 		}
 	}
 	if len(problems) > 0 && !r.DryRun {
