@@ -172,10 +172,7 @@ func (g *merger) resolvedTree(c *stop) (git.OID, error) {
 	}
 	var marked []string
 	for _, path := range c.Paths {
-		// A file may have such lines of its own, as one about git does.
-		ours, _ := g.s.Repo.ReadFile(c.Onto, path) // what is too large to read has none
-		theirs, _ := g.s.Repo.ReadFile(c.Approved, path)
-		if merging.CountMarkers(g.onDisk(path)) > max(merging.CountMarkers(ours), merging.CountMarkers(theirs)) {
+		if merging.HasNewMarkers(g.s.Repo, path, g.onDisk(path), c.Onto, c.Approved) {
 			marked = append(marked, path)
 		}
 	}

@@ -80,3 +80,14 @@ var marker = regexp.MustCompile(`(?m)^(?:<{7,}|>{7,}|\|{7,})(?: |\r?$)`)
 
 // CountMarkers counts the lines of a text that look like git's conflict markers.
 func CountMarkers(content []byte) int { return len(marker.FindAllIndex(content, -1)) }
+
+// HasNewMarkers reports whether a file has more markers than it has in any of the commits that are
+// being merged. It may have such lines of its own, as one about git does.
+func HasNewMarkers(repo *git.Repo, path string, content []byte, sides ...git.OID) bool {
+	own := 0
+	for _, side := range sides {
+		before, _ := repo.ReadFile(side, path) // what is too large to read has none
+		own = max(own, CountMarkers(before))
+	}
+	return CountMarkers(content) > own
+}
