@@ -2,7 +2,6 @@ package pulls
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -12,6 +11,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -101,12 +101,15 @@ func (l *Lane) merged(r *requests.Request) (git.OID, error) {
 		With(fault.Details{WP: string(l.WP.Code), Paths: conflicts, Workspace: l.Path}).Try(hint)
 }
 
-// joinedWork is in the message of each commit that Join makes, whatever the project's wording.
-const joinedWork = "what was pushed to the request"
-
-// IsJoin reports whether Join has made a commit.
-func IsJoin(c *git.Commit) bool {
-	return len(c.Parents) == 2 && strings.Contains(c.Message, joinedWork)
+// TookIn reports whether a commit is one of our merges of what others have pushed, exactly as TakeIn put it on record.
+func (l *Lane) TookIn(c *git.Commit) bool {
+	if len(c.Parents) != 2 {
+		return false
+	}
+	return slices.ContainsFunc(record.CaughtUp.In(l.M), func(e record.Entry[record.CatchUp]) bool {
+		isOurShift := e.WP == l.WP.ID && e.Actor == Actor && e.Git != nil
+		return isOurShift && e.Git.Commit == string(c.ID)
+	})
 }
 
 // Join returns a commit with both our work and a request's tip, or else the paths in which they conflict.
@@ -139,10 +142,7 @@ func Join(m *store.Mission, ours git.OID, r *requests.Request) (joined git.OID, 
 		return "", merged.Paths(), nil
 	}
 	writer := messages.For(m)
-	message := writer.Merge(joinedWork, "the lane", nil)
-	if !strings.Contains(message, joinedWork) {
-		message += "\n\nThis takes in " + joinedWork + "."
-	}
+	message := writer.Merge("what was pushed to the request", "the lane", nil)
 	joined, err = repo.CommitTree(merged.Tree, writer.Signed(message), git.Person{}, ours, theirs)
 	return joined, nil, err
 }

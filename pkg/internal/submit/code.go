@@ -61,6 +61,7 @@ func (b *submitter) handInNewCommits(p *piece, on ground) error {
 		}
 	}
 	commits, err := b.s.Repo.Commits(lane.Commit, seen...)
+	isAuthors := func(c *git.Commit) bool { return !lane.TookIn(c) }
 	if err != nil || !slices.ContainsFunc(commits, isAuthors) {
 		return err
 	}
@@ -71,9 +72,6 @@ func (b *submitter) handInNewCommits(p *piece, on ground) error {
 	}
 	return err
 }
-
-// isAuthors reports whether a commit took somebody's decision, as any does but our merge of what others have pushed.
-func isAuthors(c *git.Commit) bool { return !pulls.IsJoin(c) }
 
 func withoutMerges(commits []*git.Commit) []*git.Commit {
 	return slices.DeleteFunc(slices.Clone(commits), func(c *git.Commit) bool { return len(c.Parents) != 1 })
