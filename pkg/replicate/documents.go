@@ -38,7 +38,11 @@ func (y *syncer) exchangeDocuments(m *store.Mission, x *Exchange) error {
 		return err
 	}
 	ours := ownTip(m)
-	sides, err := y.compareDocuments(m, ours, theirs)
+	isEmpty := func(tip git.OID) (bool, error) {
+		hasNews, err := requests.Of(m).HasNews(m, tip)
+		return !hasNews, err
+	}
+	sides, err := comparison{syncer: y, branch: branch, isEmpty: isEmpty}.between(ours, theirs)
 	if err != nil {
 		return err
 	}
@@ -70,30 +74,10 @@ func (y *syncer) exchangeDocuments(m *store.Mission, x *Exchange) error {
 	return nil
 }
 
-func (y *syncer) compareDocuments(m *store.Mission, ours, theirs git.OID) (sides meeting, err error) {
-	agreed, err := y.s.Repo.Ref(y.agreedRef(places.DocumentsBranch(m.Slug)))
-	if err != nil {
-		return sides, err
-	}
-	describe := func(tip, other git.OID) (side, error) {
-		hasNews, err := requests.Of(m).HasNews(m, tip)
-		if err != nil {
-			return side{}, err
-		}
-		hasOther, err := y.s.Repo.Contains(tip, other)
-		return side{exists: tip != "", empty: !hasNews, hasOther: hasOther, unchanged: tip == agreed}, err
-	}
-	sides.same = ours == theirs
-	if sides.ours, err = describe(ours, theirs); err != nil {
-		return sides, err
-	}
-	sides.theirs, err = describe(theirs, ours)
-	return sides, err
-}
-
 func (y *syncer) followDocuments(m *store.Mission, x *Exchange, theirs git.OID, sides meeting) error {
 	branch := places.DocumentsBranch(m.Slug)
-	if err := y.keepUnless(sides.theirs.hasOther, m, ownTip(m)); err != nil {
+	ours := ownTip(m)
+	if err := y.keepUnless(sides.theirs.hasOther, m, ours); err != nil {
 		return err
 	}
 	moved, err := documents.MoveTo(m, theirs)
@@ -104,6 +88,9 @@ func (y *syncer) followDocuments(m *store.Mission, x *Exchange, theirs git.OID, 
 		y.leftOut = true
 		y.s.Note(fault.Warn(fault.LaneDiverged, "%s is behind %s, and is left as it is because %s is in use; commit there, and sync again", branch, y.remote.Name, y.s.DocumentsPath(m.Slug)))
 		return nil
+	}
+	if sides.followingDrops() {
+		y.warnOfDropped(branch, ours)
 	}
 	add(&x.Fetched, branch)
 	return y.s.Repo.SetRef(y.agreedRef(branch), theirs)

@@ -178,12 +178,8 @@ func (l *lane) dropDead(theirsDead bool) error {
 
 // meet brings the two branches together, if one has all that matters of the other.
 func (l *lane) meet(theirsDead bool) error {
-	agreedRef := l.agreedRef(l.ws.Branch)
-	agreed, err := l.s.Repo.Ref(agreedRef)
-	if err != nil {
-		return err
-	}
-	sides, err := l.compare(agreed)
+	isEmpty := func(tip git.OID) (bool, error) { return l.empty(l.m, tip), nil }
+	sides, err := comparison{syncer: l.syncer, branch: l.ws.Branch, isEmpty: isEmpty}.between(l.ours, l.theirs)
 	if err != nil {
 		return err
 	}
@@ -195,7 +191,7 @@ func (l *lane) meet(theirsDead bool) error {
 		l.agreed[l.ws.Branch] = l.ours
 		return l.pushIf(true, l.ours)
 	case follow:
-		return l.follow(agreedRef, sides)
+		return l.follow(sides)
 	case diverged:
 		l.leftOut = true
 		l.s.Note(fault.Warn(fault.LaneDiverged, "%s has different commits here and on %s, and both are left as they are; to join them, run: %s",
@@ -204,36 +200,9 @@ func (l *lane) meet(theirsDead bool) error {
 	return nil
 }
 
-// compare gathers what the two tips have of each other, and of the one that was last agreed on.
-func (l *lane) compare(agreed git.OID) (m meeting, err error) {
-	m = meeting{ours: l.side(l.ours, agreed), theirs: l.side(l.theirs, agreed), same: l.ours == l.theirs}
-	if m.ours.hasOther, err = l.s.Repo.Contains(l.ours, l.theirs); err != nil {
-		return m, err
-	}
-	if m.theirs.hasOther, err = l.s.Repo.Contains(l.theirs, l.ours); err != nil {
-		return m, err
-	}
-	// A branch that was deleted here and made again from the target has dropped nothing.
-	if m.ours.empty && !slices.Contains(l.s.Repo.Reflog(git.BranchRef(l.ws.Branch)), agreed) {
-		m.ours.dropped = false
-	}
-	return m, nil
-}
-
-func (l *lane) side(tip, agreed git.OID) side {
-	hasAgreed, err := l.s.Repo.Contains(tip, agreed)
-	return side{
-		exists:    tip != "",
-		empty:     l.empty(l.m, tip),
-		unchanged: tip == agreed,
-		dropped:   tip != "" && err == nil && !hasAgreed && !l.empty(l.m, agreed),
-	}
-}
-
 // follow moves our lane to their tip. What that drops is kept and named.
-func (l *lane) follow(agreedRef string, sides meeting) error {
-	dropsCommits := !sides.theirs.hasOther && !sides.ours.empty
-	if dropsCommits {
+func (l *lane) follow(sides meeting) error {
+	if sides.followingDrops() {
 		if _, err := l.s.Update(l.m, "", func(tx *store.Tx) error { return tx.Keep(l.ours) }); err != nil {
 			return err
 		}
@@ -244,11 +213,11 @@ func (l *lane) follow(agreedRef string, sides meeting) error {
 		l.s.Note(fault.Warn(fault.LaneDiverged, "%s is behind %s, and is left as it is because %s is in use; commit there, and sync again", l.ws.Branch, l.remote.Name, l.ws.Path))
 		return err
 	}
-	if dropsCommits {
-		l.s.Note(fault.Warn(fault.WorkSaved, "%s was reset or rebased in another clone; what it had here is kept as commit %s", l.ws.Branch, l.ours.Short()))
+	if sides.followingDrops() {
+		l.warnOfDropped(l.ws.Branch, l.ours)
 	}
 	add(&l.Fetched, l.ws.Branch)
-	return l.s.Repo.SetRef(agreedRef, l.theirs)
+	return l.s.Repo.SetRef(l.agreedRef(l.ws.Branch), l.theirs)
 }
 
 // pushIf plans to give the remote's branch a new tip, or with "" to delete it. What that drops is kept.

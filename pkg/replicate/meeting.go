@@ -59,3 +59,6 @@ func (m meeting) decide() outcome {
 	}
 	return diverged
 }
+
+// followingDrops reports whether our tip has commits that would be lost by following theirs.
+func (m meeting) followingDrops() bool { return !m.theirs.hasOther && !m.ours.empty }
