@@ -1,11 +1,9 @@
 package merge
 
 import (
-	"cmp"
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -98,8 +96,7 @@ func (g *merger) checkOut(commit git.OID) error {
 	g.j.CheckedOut = append(g.j.CheckedOut, commit)
 	g.j.Conflict = nil
 	g.j.Left = ""
-	// The merge's lock is held, so a lock on its index was left by a killed process.
-	if err := cmp.Or(g.j.save(), files.Remove(w.GitDir, "index.lock")); err != nil {
+	if err := g.j.save(); err != nil {
 		return err
 	}
 	return workspace.Reset(g.s, w, commit)
