@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"maps"
 	"os"
@@ -18,7 +17,7 @@ type excuses map[string]OID
 
 func (w *Worktree) excuses() excuses {
 	var all excuses
-	_ = json.Unmarshal([]byte(readLine(w.GitDir, places.Excused)), &all) // without the file, nothing is excused
+	files.ReadJSON(filepath.Join(w.GitDir, places.Excused), &all) // without the file, nothing is excused
 	return all
 }
 

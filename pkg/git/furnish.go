@@ -1,7 +1,6 @@
 package git
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"path"
@@ -64,7 +63,7 @@ func (w *Worktree) UpdateSubmodules() error {
 		return err
 	}
 	left := map[string]OID{}
-	_ = json.Unmarshal([]byte(readLine(w.GitDir, places.Submodules)), &left) // at first there is none
+	files.ReadJSON(filepath.Join(w.GitDir, places.Submodules), &left) // at first there is none
 	var failures []error
 	for _, module := range wanted {
 		folder := filepath.Join(w.Path, module.path)

@@ -67,12 +67,6 @@ func (q Queue) write(id, kind string, value any) error {
 	return files.WriteJSON(q.CommonDir, path.Join(places.Queue, id+kind), value)
 }
 
-// read reports whether the file is there. Each is written whole, or not at all.
-func (q Queue) read(id, kind string, value any) bool {
-	data, err := os.ReadFile(q.path(id, kind))
-	return err == nil && json.Unmarshal(data, value) == nil
-}
-
 // Ticket is a process's own place in the queue.
 type Ticket struct {
 	ID    string
@@ -112,7 +106,9 @@ func (q Queue) remove(id string) {
 }
 
 // Answered fills in what another merge has made of this one, and reports whether there is any such thing.
-func (t *Ticket) Answered(answer any) bool { return t.queue.read(t.ID, answerFile, answer) }
+func (t *Ticket) Answered(answer any) bool {
+	return files.ReadJSON(t.queue.path(t.ID, answerFile), answer)
+}
 
 // Show says what the holder of the merge lock is doing.
 func (t *Ticket) Show(activity Activity) error { return t.queue.write(t.ID, activityFile, activity) }
@@ -128,10 +124,10 @@ func (q Queue) Entries() []Entry {
 	var entries []Entry
 	for _, id := range q.ids() {
 		entry := Entry{ID: id}
-		if !q.read(id, entryFile, &entry) || !q.IsAlive(id) || files.Exists(q.path(id, answerFile)) {
+		if !files.ReadJSON(q.path(id, entryFile), &entry) || !q.IsAlive(id) || files.Exists(q.path(id, answerFile)) {
 			continue
 		}
-		q.read(id, activityFile, &entry.Activity)
+		files.ReadJSON(q.path(id, activityFile), &entry.Activity)
 		entries = append(entries, entry)
 	}
 	return entries

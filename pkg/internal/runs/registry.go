@@ -3,7 +3,6 @@
 package runs
 
 import (
-	"encoding/json"
 	"os"
 	"path"
 	"path/filepath"
@@ -93,9 +92,10 @@ func (g Registry) Update(run Run) error {
 	return files.WriteJSON(g.CommonDir, path.Join(places.Runs, run.ID, entryFile), run)
 }
 
-// Forget removes a run's folder.
+// Forget removes a run's folder. The entry goes first, so that it is never seen without its lock.
 func (g Registry) Forget(id string) {
-	_ = os.RemoveAll(g.path(id, "")) // what stays is a dead run's, and is cleared up again
+	_ = os.Remove(g.path(id, entryFile)) // it is tried again with the rest
+	_ = os.RemoveAll(g.path(id, ""))     // what stays is a dead run's, and is cleared up again
 }
 
 // IsAlive reports whether a run's process is still there.
@@ -106,12 +106,12 @@ func (g Registry) List() (alive, killed []Run) {
 	folders, _ := os.ReadDir(filepath.Join(g.CommonDir, places.Runs)) // it is absent until the first run
 	for _, folder := range folders {
 		var run Run
-		isEntered := readJSON(g.path(folder.Name(), entryFile), &run) && run.ID == folder.Name()
+		isEntered := files.ReadJSON(g.path(folder.Name(), entryFile), &run) && run.ID == folder.Name()
 		switch {
 		case !isEntered:
 		case g.IsAlive(run.ID):
 			alive = append(alive, run)
-		default:
+		case files.Exists(g.path(run.ID, entryFile)): // or else it has ended since that was read
 			killed = append(killed, run)
 		}
 	}
@@ -152,10 +152,4 @@ func (g Registry) Stopped(id, what string) {
 
 func (g Registry) stopFile(id, what string) string {
 	return filepath.Join(g.path(id, stopsFolder), what)
-}
-
-// readJSON reports whether the file is there. Each is written whole, or not at all.
-func readJSON(file string, value any) bool {
-	data, err := os.ReadFile(file)
-	return err == nil && json.Unmarshal(data, value) == nil
 }

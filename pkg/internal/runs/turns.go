@@ -54,7 +54,7 @@ func turnsFile(missionID string, wp status.ID) string {
 // Turns returns a work package's, or with no id those that have planned the mission, oldest first.
 func (g Registry) Turns(missionID string, wp status.ID) []Turn {
 	var turns []Turn
-	readJSON(filepath.Join(g.CommonDir, turnsFile(missionID, wp)), &turns)
+	files.ReadJSON(filepath.Join(g.CommonDir, turnsFile(missionID, wp)), &turns)
 	return turns
 }
 
@@ -74,7 +74,7 @@ func (g Registry) AllTurns(missionID string) []Turn {
 	var all []Turn
 	for _, name := range names {
 		var turns []Turn
-		readJSON(filepath.Join(g.CommonDir, name), &turns)
+		files.ReadJSON(filepath.Join(g.CommonDir, name), &turns)
 		all = append(all, turns...)
 	}
 	slices.SortStableFunc(all, func(a, b Turn) int { return a.Began.Compare(b.Began) })
