@@ -7,6 +7,8 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/diffview"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -67,18 +69,10 @@ func diff(p *page) (any, error) {
 	return c, c.show(p, files, only != nil)
 }
 
-// choose settles what is compared. Work that waits for a verdict or has one is shown as it is on record.
+// choose settles what is compared.
 func (c *comparison) choose(p *page) (err error) {
-	if c.change, err = workspace.Current(p.s, p.m, p.wp); err != nil {
+	if c.change, c.Newer, err = situation.ChangeToShow(p.m, p.wp); err != nil {
 		return err
-	}
-	st := p.m.Of(p.wp)
-	isJudged := st.State.UnderReview() || st.State == status.Approved
-	if reviewed := st.Reviewed(); isJudged && reviewed.Commit != "" && git.OID(reviewed.Commit) != c.change.Tip {
-		c.Newer = c.change.Tip
-		if c.change, err = workspace.Recorded(p.s, p.wp, reviewed); err != nil {
-			return err
-		}
 	}
 	since, resolved, err := workflow.SinceLastReview(p.m, p.wp, c.change)
 	if err != nil {
@@ -105,7 +99,7 @@ func (c *comparison) choose(p *page) (err error) {
 	}
 	c.From, c.To, c.What, c.resolved = chosen.from, chosen.to, chosen.what, resolved
 	c.IsWhole = c.From == c.change.Base
-	c.TakesVerdict = isJudged && c.To == c.change.Tip
+	c.TakesVerdict = stacking.MayGoUp(p.m.Of(p.wp).State) && c.To == c.change.Tip
 	return nil
 }
 

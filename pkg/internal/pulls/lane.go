@@ -57,7 +57,10 @@ func LaneOf(m *store.Mission, wp *plan.WP) (*Lane, error) {
 		return l, nil
 	}
 	isBehind, err := s.Repo.Contains(reviewed, l.Tip)
-	if !l.IsOwn || l.Tip == "" || isBehind || st.StandsFor(string(l.Tip)) {
+	isContinued := !l.IsOwn
+	isInAnotherClone := l.Tip == ""
+	isCoveredByReview := st.StandsFor(string(l.Tip))
+	if isContinued || isInAnotherClone || isBehind || isCoveredByReview {
 		l.Commit = reviewed
 	}
 	return l, err
@@ -168,7 +171,8 @@ func decide(tx *store.Tx, facts moves.Facts, req moves.Request) (err error) {
 		return err
 	}
 	facts.Roles = situation.Roles(tx.Mission)
-	if facts.Successor = lanes.Successor(tx.Mission, req.WP); facts.Successor != nil {
+	facts.Successor = lanes.Successor(tx.Mission, req.WP)
+	if facts.Successor != nil {
 		if facts.FreeLane, err = lanes.Free(tx.Mission, req.WP); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -40,7 +41,7 @@ func Compare(s *store.Store, sel binding.Selector) (*Difference, error) {
 	if err != nil {
 		return nil, err
 	}
-	change, err := workspace.Current(s, m, wp)
+	change, _, err := situation.ChangeToShow(m, wp)
 	if err != nil {
 		return nil, err
 	}
