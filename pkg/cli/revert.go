@@ -11,20 +11,19 @@ type revertCmd struct {
 	Note           string `placeholder:"TEXT" help:"Why. The holder's next prompt carries it."`
 	WithDependents bool   `help:"Also take out the landed work that depends on it."`
 	Push           bool   `help:"Push the target."`
-	Resume         bool   `aliases:"continue" help:"Go on with the unfinished revert."`
-	Abort          bool   `help:"Drop the unfinished revert."`
 }
 
 func (*revertCmd) Help() string {
 	return `Takes landed work out of the target by new commits, which must pass merge.test_command. The work is then in progress
-again, with its change in its lane, and can land after another review. A conflict stops it for you, as in a merge.`
+again, with its change in its lane, and can land after another review. A conflict or a failing test stops it for you,
+until merge --resume or merge --abort.`
 }
 
 func (c *revertCmd) action() action {
 	return inProject(func(s *session, st *store.Store) (*merge.Result, error) {
 		return merge.Revert(s.ctx, st, merge.RevertRequest{
 			Selector: c.selector(), Agent: c.Agent, WPs: c.WPs, Note: c.Note,
-			WithDependents: c.WithDependents, Push: c.Push, Resume: c.Resume, Abort: c.Abort,
+			WithDependents: c.WithDependents, Push: c.Push,
 		})
 	}, showMerge)
 }

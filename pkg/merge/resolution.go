@@ -130,7 +130,7 @@ func (r *resolver) refuseEmpty() error {
 	}
 	if r.merger.Strategy == reverting {
 		return fault.New(fault.ResolutionDropsChange, "this resolution takes nothing of %s out; resolve %s in %s again, or drop the revert", r.Code, text.List(r.Paths), r.j.worktree.Path).
-			With(fault.Details{WP: string(r.Code), Paths: r.Paths, Workspace: r.j.worktree.Path}).Try("git kitty revert --abort")
+			With(fault.Details{WP: string(r.Code), Paths: r.Paths, Workspace: r.j.worktree.Path}).Try("git kitty merge --abort")
 	}
 	return fault.New(fault.ResolutionDropsChange,
 		"this resolution leaves nothing of %s; nothing has landed\nResolve %s in %s again (git checkout --merge brings a conflict back), or if the work is no longer wanted, cancel it; then resume",

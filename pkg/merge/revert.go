@@ -33,19 +33,14 @@ type RevertRequest struct {
 	Note           string   `json:"note,omitempty" jsonschema:"why; the holder's next prompt carries it"`
 	WithDependents bool     `json:"with_dependents,omitempty" jsonschema:"also take out the landed work that depends on it"`
 	Push           bool     `json:"push,omitempty"`
-	Resume         bool     `json:"resume,omitempty" jsonschema:"go on with the unfinished revert"`
-	Abort          bool     `json:"abort,omitempty" jsonschema:"drop the unfinished revert"`
 }
 
 // Revert takes landed work out by new commits, which are tested and published as a merge's are.
-// The work is in progress again, with its change in its lane.
+// The work is in progress again, with its change in its lane. One that stops is resumed or dropped by Run.
 func Revert(ctx context.Context, s *store.Store, req RevertRequest) (*Result, error) {
 	req.Selector = withFirstNamed(req.Selector, req.WPs)
-	asMerge := Request{Selector: req.Selector, Agent: req.Agent, WPs: req.WPs, Push: req.Push, Resume: req.Resume, Abort: req.Abort}
-	if err := asMerge.check(); err != nil {
-		return nil, err
-	}
-	if !req.Resume && !req.Abort && strings.TrimSpace(req.Note) == "" {
+	asMerge := Request{Selector: req.Selector, Agent: req.Agent, WPs: req.WPs, Push: req.Push}
+	if strings.TrimSpace(req.Note) == "" {
 		return nil, fault.New(fault.Usage, "a revert needs --note, to tell whoever takes the work up again").Try("git kitty revert --help")
 	}
 	return byItself(ctx, s, entryOf(asMerge), func(t *turn) (*Result, error) {
@@ -53,13 +48,7 @@ func Revert(ctx context.Context, s *store.Store, req RevertRequest) (*Result, er
 			return nil, err
 		}
 		j, err := findJournal(s, plainSite)
-		goesOn := req.Resume || req.Abort
-		switch {
-		case goesOn && err == nil && j != nil && j.Strategy != reverting:
-			return nil, j.inProgress()
-		case goesOn:
-			return plain(t, asMerge, nil)
-		case err != nil:
+		if err != nil {
 			return nil, err
 		}
 		g, err := newRevert(s, req, asMerge)

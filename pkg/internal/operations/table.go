@@ -93,6 +93,6 @@ func All(dir string) []Operation {
 		offer("submit", Lands, "Push a branch and open or update a pull request for each work package that is handed in or approved. Use it where merge answers SUBMIT_REQUIRED.", submit.Run),
 		offer("sync", Lands, "Exchange the logs and the lanes with the remote, and read back the reviews, checks and merges of pull requests.",
 			quick(func(s *store.Store, _ struct{}) (*replicate.Result, error) { return replicate.Sync(s, "") })),
-		offer("revert", Lands, "Take landed work out of the target by a new, tested commit, and reopen it. Needs a note. A MERGE_CONFLICT is resolved and resumed as for merge.", merge.Revert),
+		offer("revert", Lands, "Take landed work out of the target by a new, tested commit, and reopen it. Needs a note. After a MERGE_CONFLICT, resolve it in workspace_path and call merge with resume.", merge.Revert),
 	}
 }
