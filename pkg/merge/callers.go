@@ -221,7 +221,7 @@ func (c *caller) requests() ([]*merger, error) {
 	return all, nil
 }
 
-// missionsWithApprovals returns those that have approved work, the one that has waited longest first.
+// missionsWithApprovals returns those that have approved work to land, or to land again, the one that has waited longest first.
 func missionsWithApprovals(s *store.Store) ([]store.Name, error) {
 	type candidate struct {
 		name       store.Name
@@ -232,6 +232,9 @@ func missionsWithApprovals(s *store.Store) ([]store.Name, error) {
 			return candidate{}
 		}
 		approved := slices.DeleteFunc(slices.Clone(m.Plan.WPs), func(wp *plan.WP) bool { return m.Of(wp).State != status.Approved })
+		if len(approved) == 0 {
+			approved = situation.ToLandAgain(m)
+		}
 		if len(approved) == 0 {
 			return candidate{}
 		}

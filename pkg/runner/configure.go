@@ -116,11 +116,13 @@ func (req Request) namedMission(s *store.Store) (*store.Mission, error) {
 
 // canRun fails unless a mission has a plan to work from, or an idea to plan from.
 func canRun(m *store.Mission) error {
-	if ideaOf(m) == "" && m.Workable() != nil {
+	if !hasPlanOrIdea(m) {
 		return m.Workable()
 	}
 	return m.NeedTarget()
 }
+
+func hasPlanOrIdea(m *store.Mission) bool { return m.Workable() == nil || ideaOf(m) != "" }
 
 func (r *runner) setLimits(config project.Config) error {
 	r.Jobs = cmp.Or(r.Jobs, config.Run.Jobs)

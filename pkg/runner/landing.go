@@ -51,7 +51,7 @@ func (r *runner) startLanding(ms *mission) {
 	}
 	attempt := string(ms.m.Tip)
 	for _, wp := range ready {
-		attempt += " " + ms.m.Of(wp).EventID + ms.m.Of(wp).Approval.Commit
+		attempt += " " + ms.m.Of(wp).EventID + ms.m.Of(wp).Reviewed().Commit
 	}
 	if areDocumentsDue {
 		_, documents := ms.m.Home()
@@ -93,7 +93,9 @@ func (ms *mission) readyToLand() []*plan.WP {
 	for _, wp := range ms.m.Plan.Order() {
 		isApproved := ms.m.Of(wp).State == status.Approved && !ms.now.NeedsNewApproval(wp)
 		isSent := ms.m.ViaRequests() && ms.now.Facts.Requests.Work[wp.ID] != agenda.Due
-		if isApproved && !isSent && !ms.isHeldBack(wp) && len(ms.now.Waits(wp)) == 0 {
+		isLost := ms.now.MayLandAgain(wp) && !ms.m.ViaRequests()
+		isDue := isLost || (isApproved && !isSent)
+		if isDue && !ms.isHeldBack(wp) && len(ms.now.Waits(wp)) == 0 {
 			ready = append(ready, wp)
 		}
 	}

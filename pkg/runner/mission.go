@@ -97,9 +97,16 @@ func (r *runner) unlockMissions() {
 
 // takeNew takes each mission with work to do that the run does not have yet.
 func (r *runner) takeNew() {
+	// Finished missions are many, so they are searched for lost work only when there is nothing else to do.
+	seeksLostWork := (r.Land || r.Merge) && r.isIdle()
+	hasWork := func(m *store.Mission) bool {
+		if m.Open() || !m.Finalized {
+			return hasPlanOrIdea(m)
+		}
+		return seeksLostWork && len(situation.ToLandAgain(m)) > 0
+	}
 	names, err := store.All(r.s, func(_ *store.Store, name store.Name, m *store.Mission, err error) store.Name {
-		hasWork := err == nil && (m.Open() || !m.Finalized) && (m.Workable() == nil || ideaOf(m) != "")
-		if err == nil && !hasWork {
+		if err == nil && !hasWork(m) {
 			return store.Name{}
 		}
 		return name
