@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"net/url"
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/diffview"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -144,12 +144,6 @@ func (c *comparison) marksOf(p *page, paths []string) (map[string][]string, erro
 	if resolution := landed.ResolutionOf(p.m, p.wp); resolution != nil {
 		mark("resolved as it landed", resolution.Paths)
 	}
-	for _, automatic := range record.MergedByRule.In(p.m) {
-		for _, file := range automatic.Value.Files {
-			if automatic.WP == p.wp.ID {
-				mark("merged by rule", []string{file.Path})
-			}
-		}
-	}
+	mark("merged by rule", slices.Collect(maps.Keys(landed.MergedByRule(p.m, p.wp))))
 	return marks, err
 }

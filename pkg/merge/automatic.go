@@ -2,7 +2,6 @@ package merge
 
 import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
@@ -36,17 +35,4 @@ func (r *Result) noteAutomatic(items []*item) {
 	for _, it := range items {
 		r.Automatic = append(r.Automatic, automaticOf(it.wp.Code, it.automatic)...)
 	}
-}
-
-// ruleThatMerged returns the rule that last put a work package's part of a file together with others', or "".
-func ruleThatMerged(m *store.Mission, wp *plan.WP, path string) string {
-	rule := ""
-	for _, entry := range record.MergedByRule.In(m) {
-		for _, file := range entry.Value.Files {
-			if entry.WP == wp.ID && file.Path == path {
-				rule = string(file.Rule)
-			}
-		}
-	}
-	return rule
 }

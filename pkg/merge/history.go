@@ -35,10 +35,7 @@ func (g *merger) historyOf(it *item) (*laneHistory, error) {
 		return nil, err
 	}
 	h := &laneHistory{}
-	for _, commit := range commits {
-		if len(commit.Parents) != 1 {
-			continue
-		}
+	for _, commit := range history.WithoutMerges(commits) {
 		isOutdatedInput, err := history.AnyHas(repo, broughtIn, commit.ID)
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -45,7 +46,7 @@ func (t *target) Publish(commit git.OID, items []*item, isStillWanted func() boo
 	p := &publication{target: t, head: commit, isStillWanted: isStillWanted}
 	err := p.underLocks(byMission(items))
 	if errors.Is(err, errReadyToPush) {
-		err = p.move(seenAt(t.m, t.local))
+		err = p.move(landed.WithTargetAt(t.m, t.local))
 	}
 	if err == nil {
 		t.noteNewTests(commit, items)
@@ -140,7 +141,7 @@ func recordLandings(tx *store.Tx, items []*item) {
 
 // confirm fails with errMoved unless the mission still calls for the request's part of the items.
 func (g *merger) confirm(tx *store.Tx, items []*item) error {
-	now, problems, err := g.Select(seenAt(tx.Mission, g.m.Tip))
+	now, problems, err := g.Select(landed.WithTargetAt(tx.Mission, g.m.Tip))
 	if err != nil {
 		return err
 	}

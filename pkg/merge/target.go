@@ -6,10 +6,10 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
@@ -71,23 +71,13 @@ func (t *target) locate(requests ...*merger) error {
 		if g.m.Tip != t.local {
 			return errMoved
 		}
-		g.m = seenAt(g.m, t.onto)
+		g.m = landed.WithTargetAt(g.m, t.onto)
 	}
 	return nil
 }
 
 // hasJoinedUpstream reports whether the work is built on a merge of ours, which needs the tests as any code does.
 func (t *target) hasJoinedUpstream() bool { return t.onto != t.local }
-
-// seenAt returns a mission as it would be with its target at a commit.
-func seenAt(m *store.Mission, tip git.OID) *store.Mission {
-	if m.Tip == tip {
-		return m
-	}
-	moved := m.In(m.Store())
-	moved.Tip = tip
-	return moved
-}
 
 // joinUpstream takes in what was last fetched. A target that is only behind follows at once, as by a
 // pull. One that has diverged stays where it is, until the remote has taken the merge of the two.

@@ -40,7 +40,7 @@ func (c *chooser) checkEarlierTask(it *item) error {
 			c.s.Note(fault.Warn(fault.DependencyChanged, "%s was built on %s, which was dropped, so only its own change lands", c.m.Slug, task.Slug))
 			continue
 		}
-		verdict, err := landed.Of(seenAt(task, c.m.Tip), wp)
+		verdict, err := landed.Of(landed.WithTargetAt(task, c.m.Tip), wp)
 		if err != nil {
 			return err
 		}

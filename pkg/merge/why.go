@@ -142,7 +142,7 @@ func (o Origin) in(s *store.Store, m *store.Mission, commit *git.Commit) *Origin
 		o.credit(m, wp, commit)
 	}
 	o.Shared = m.Plan.Scope(wp, m.Board, nil).Shares(o.Path)
-	o.MergedByRule = ruleThatMerged(m, wp, o.Path)
+	o.MergedByRule = string(landed.MergedByRule(m, wp)[o.Path])
 	o.LandedCommit = cmp.Or(st.Landing, &status.Revision{}).Commit
 	spec, _ := m.Folder.Read(plan.SpecFile) // without it, the requirements have only their ids
 	o.Requirements = wp.Demands(spec)

@@ -134,8 +134,7 @@ func (l *Link) rebuildDocuments(m *store.Mission, r *requests.Request, fresh []*
 	if len(merged.Conflicts) > 0 {
 		return "", documentsConflict(m, l.Target.Name, target, merged.Paths())
 	}
-	own := slices.DeleteFunc(fresh, func(c *git.Commit) bool { return len(c.Parents) != 1 })
-	rebuilt, err := merging.Replay{Commits: own, Onto: target, Final: merged.Tree}.Run(repo)
+	rebuilt, err := merging.Replay{Commits: history.WithoutMerges(fresh), Onto: target, Final: merged.Tree}.Run(repo)
 	return cmp.Or(rebuilt, target), err
 }
 

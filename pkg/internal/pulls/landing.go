@@ -73,18 +73,12 @@ func (g *reading) shownByGit() (string, error) {
 	if g.wp == nil {
 		return g.documentsInTarget(head)
 	}
-	verdict, err := landed.OfChange(g.seenOnRemote(g.m), g.wp, g.growth.Base, head)
+	afterPull := landed.WithTargetAt(g.m.In(g.s), g.Target.Tip)
+	verdict, err := landed.OfChange(afterPull, g.wp, g.growth.Base, head)
 	if verdict.State != landing.Landed {
 		return "", err
 	}
 	return verdict.Commit, err
-}
-
-// seenOnRemote returns a mission as it would be after a pull.
-func (l *Link) seenOnRemote(m *store.Mission) *store.Mission {
-	seen := m.In(l.s)
-	seen.Tip = l.Target.Tip
-	return seen
 }
 
 // land records the merge, with the approvals that came before it.

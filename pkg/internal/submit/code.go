@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
@@ -71,10 +72,6 @@ func (b *submitter) handInNewCommits(p *piece, on ground) error {
 		b.s.Note(fault.Warn(fault.ApprovalStale, "%s has commits that its approval does not cover, so it is handed in again", nameOf(p.Work)))
 	}
 	return err
-}
-
-func withoutMerges(commits []*git.Commit) []*git.Commit {
-	return slices.DeleteFunc(slices.Clone(commits), func(c *git.Commit) bool { return len(c.Parents) != 1 })
 }
 
 // restack puts a work package's own commits on its ground, if its request would otherwise show more or less than those.
@@ -187,7 +184,7 @@ func (r *restack) ownCommits() ([]*git.Commit, error) {
 		return nil, err
 	}
 	commits, err := repo.Commits(r.change.Tip, append(broughtIn, r.change.Base)...)
-	return withoutMerges(commits), err
+	return history.WithoutMerges(commits), err
 }
 
 // fits reports whether the request would show the work's own commits and no others,
@@ -198,7 +195,7 @@ func (r *restack) fits(own []*git.Commit) (bool, error) {
 		return false, err
 	}
 	isSame := func(a, b *git.Commit) bool { return a.ID == b.ID }
-	if len(own) == 0 || !slices.EqualFunc(sortedByID(withoutMerges(shown)), sortedByID(own), isSame) {
+	if len(own) == 0 || !slices.EqualFunc(sortedByID(history.WithoutMerges(shown)), sortedByID(own), isSame) {
 		return false, nil
 	}
 	// A forge compares with one merge base, and so would show what only the others have.
