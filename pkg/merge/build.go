@@ -79,20 +79,20 @@ func (g *merger) memo(o order, build func() (step, error)) (step, error) {
 		g.head = g.j.Steps[i].Result
 		return g.j.Steps[i], nil
 	}
-	built, err := build()
+	done, err := build()
 	if err != nil {
-		return built, err
+		return done, err
 	}
-	built.order = o
-	g.head = built.Result
-	g.j.Steps = append(g.j.Steps, built)
-	return built, g.j.save()
+	done.order = o
+	g.head = done.Result
+	g.j.Steps = append(g.j.Steps, done)
+	return done, g.j.save()
 }
 
 func (g *merger) step(ctx context.Context, it *item) error {
 	asked := order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.Strategy}
 	g.j.forgetBorrowed(it.landsWith)
-	built, err := g.memo(asked, func() (step, error) {
+	done, err := g.memo(asked, func() (step, error) {
 		g.s.Progress("merging " + string(it.wp.Code))
 		if err := failpoint.Reach("merge " + string(it.wp.Code)); err != nil {
 			return step{}, err
@@ -104,19 +104,19 @@ func (g *merger) step(ctx context.Context, it *item) error {
 		commit, err := g.commit(it, tree)
 		return step{Result: commit, Automatic: automatic, ResolvedIn: it.resolvedIn}, err
 	})
-	it.automatic = built.Automatic
+	it.automatic = done.Automatic
 	return err
 }
 
-// parts is a change, split into what git merges and what we do.
-type parts struct {
+// splitChange is a change, split into what git merges and what we do.
+type splitChange struct {
 	plain []git.Change
 	// own is our files at our paths: logs, which join by union, and derived files, which are made again.
 	own []git.Change
 }
 
-func (g *merger) split(it *item) parts {
-	var p parts
+func (g *merger) split(it *item) splitChange {
+	var p splitChange
 	for _, c := range it.change.Files {
 		slug, name, _ := g.s.Prefix.InMission(c.Path)
 		switch {

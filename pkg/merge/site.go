@@ -1,9 +1,11 @@
 package merge
 
 import (
+	"context"
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -14,7 +16,7 @@ type site struct {
 	j *journal
 	// head is the result so far.
 	head git.OID
-	// verdicts has each tree that has been tested.
+	// verdicts has those so far, by a hash of the tree and the command that tested it.
 	verdicts map[git.OID]verdict
 	setUp    setUp
 	// setUpFor is the commit that it was last set up on.
@@ -100,6 +102,47 @@ func (g *merger) checkOut(commit git.OID) error {
 		return err
 	}
 	return workspace.Reset(g.s, w, commit)
+}
+
+// setUp is what has become of workspace.setup_command at a site.
+type setUp int
+
+const (
+	notSetUp setUp = iota
+	// warm holds for every later tree.
+	warm
+	// suspect has failed for some tree, and so has to be tried on each.
+	suspect
+)
+
+// prepare checks a commit out. workspace.setup_command runs once for the site, unless it has
+// failed, or has left files that git does not ignore, which the next checkout removes.
+func (g *merger) prepare(ctx context.Context, commit git.OID) error {
+	if err := g.checkOut(commit); err != nil {
+		return err
+	}
+	w := g.j.worktree
+	if g.setUp != warm {
+		g.setUpFor = commit
+	}
+	if err := workspace.Setup(ctx, g.s, g.m, w, string(g.setUpFor)); err != nil {
+		g.setUp = suspect
+		return err
+	}
+	if g.setUp == warm || g.policy.Workspace.SetupCommand == "" {
+		return nil
+	}
+	dirty, err := w.Dirty()
+	if err != nil {
+		return err
+	}
+	if len(dirty) > 0 {
+		return files.Remove(w.GitDir, places.Setup)
+	}
+	if g.setUp == notSetUp {
+		g.setUp = warm
+	}
+	return nil
 }
 
 func (j *journal) discard(s *store.Store) error {

@@ -11,12 +11,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/commands"
 	"github.com/git-kitty/git-kitty/pkg/internal/failpoint"
-	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/interrupt"
-	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/project"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // verdict is what the tests have made of a tree.
@@ -135,47 +132,6 @@ func (g *merger) keepOutput(v verdict, tree git.OID) (file string, _ error) {
 		file = g.s.OutputFile(g.m.ID, "merge-tests-"+tree.Short())
 	}
 	return file, os.Rename(v.OutputFile, file)
-}
-
-// setUp is what has become of workspace.setup_command at a site.
-type setUp int
-
-const (
-	notSetUp setUp = iota
-	// warm holds for every later tree.
-	warm
-	// suspect has failed for some tree, and so has to be tried on each.
-	suspect
-)
-
-// prepare checks a commit out. workspace.setup_command runs once for the site, unless it has
-// failed, or has left files that git does not ignore, which the next checkout removes.
-func (g *merger) prepare(ctx context.Context, commit git.OID) error {
-	if err := g.checkOut(commit); err != nil {
-		return err
-	}
-	w := g.j.worktree
-	if g.setUp != warm {
-		g.setUpFor = commit
-	}
-	if err := workspace.Setup(ctx, g.s, g.m, w, string(g.setUpFor)); err != nil {
-		g.setUp = suspect
-		return err
-	}
-	if g.setUp == warm || g.policy.Workspace.SetupCommand == "" {
-		return nil
-	}
-	dirty, err := w.Dirty()
-	if err != nil {
-		return err
-	}
-	if len(dirty) > 0 {
-		return files.Remove(w.GitDir, places.Setup)
-	}
-	if g.setUp == notSetUp {
-		g.setUp = warm
-	}
-	return nil
 }
 
 func (g *merger) testOutput() string { return g.s.OutputFile(g.m.ID, "merge-tests") }

@@ -3,6 +3,7 @@ package forge
 import (
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -33,4 +34,12 @@ func (p Place) HeadRef(number int) string {
 		return fmt.Sprintf("refs/merge-requests/%d/head", number)
 	}
 	return fmt.Sprintf("refs/pull/%d/head", number)
+}
+
+// Reference returns what the forge turns into a link to a request, in a description.
+func (p Place) Reference(number int) string {
+	if p.Kind == GitLab {
+		return "!" + strconv.Itoa(number)
+	}
+	return "#" + strconv.Itoa(number)
 }
