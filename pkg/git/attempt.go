@@ -78,8 +78,11 @@ func (r *Repo) ChangeRefs(names []string, change func() error) error {
 	for _, name := range names {
 		locks = append(locks, name+".lock")
 	}
-	return r.site().try(locks, func() (attempt, error) { return attempt{}, nil }, change)
+	return r.site().try(locks, nothingToUndo, change)
 }
+
+// nothingToUndo describes an attempt that can leave only locks behind.
+func nothingToUndo() (attempt, error) { return attempt{}, nil }
 
 // try runs a git command that changes the worktree and its branch.
 func (w *Worktree) try(describe func() (attempt, error), change func() error) error {
@@ -101,7 +104,7 @@ func (w *Worktree) try(describe func() (attempt, error), change func() error) er
 }
 
 func (s site) try(locks []string, describe func() (attempt, error), change func() error) error {
-	if calledByOurGit() && files.Exists(s.record) { // the attempt that this is part of is on record
+	if StartedByUs() && files.Exists(s.record) { // the attempt that this is part of is on record
 		if _, err := describe(); err != nil {
 			return err
 		}
@@ -147,9 +150,6 @@ func (s site) try(locks []string, describe func() (attempt, error), change func(
 	return failure
 }
 
-// calledByOurGit reports whether this process comes from a hook or a filter of a git that we started.
-func calledByOurGit() bool { return os.Getenv(ownCommandVariable) != "" }
-
 func wasKilled(err error) bool {
 	exit, ran := errors.AsType[*exitError](err)
 	return ran && exit.signal != 0
@@ -173,7 +173,7 @@ func (s site) keepFresh() (stop func()) {
 
 // claim takes the site if it has a record that no living command is looking after.
 func (s site) claim() (release func(), abandoned bool, _ error) {
-	if !files.Exists(s.record) || calledByOurGit() {
+	if !files.Exists(s.record) || StartedByUs() {
 		return nil, false, nil
 	}
 	if s.worktree != nil && !s.worktree.Exists() {

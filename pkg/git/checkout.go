@@ -117,7 +117,6 @@ func (w *Worktree) ResetTracked(commit OID) error {
 	if err := w.markPartial(); err != nil {
 		return err
 	}
-	nothingToUndo := func() (attempt, error) { return attempt{}, nil }
 	err := w.try(nothingToUndo, func() error {
 		_, err := run(w.Path, args...)
 		return err

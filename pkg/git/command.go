@@ -20,6 +20,9 @@ import (
 // ownCommandVariable is set for the git commands that we run, so that our hooks stand aside.
 const ownCommandVariable = "GIT_KITTY_ACTIVE"
 
+// StartedByUs reports whether this process comes from a hook or a filter of a git that git kitty ran.
+func StartedByUs() bool { return os.Getenv(ownCommandVariable) != "" }
+
 // Environ returns the environment without what points git at one worktree,
 // which a hook inherits. It suits a program that will run in another.
 func Environ() []string {

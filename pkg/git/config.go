@@ -117,6 +117,7 @@ func (w *Worktree) UnsetOwn(key string) error {
 	return err
 }
 
+// takesHooksFromConfig asks once whether git is at least 2.54, which brought hooks in the config.
 var takesHooksFromConfig = sync.OnceValue(func() bool {
 	version, _ := Version() // a git that does not run has no hooks
 	var major, minor int

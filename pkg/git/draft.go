@@ -255,7 +255,6 @@ func (w *Worktree) ShowConflicts(paths []string) error {
 // ConcludeMerge moves the branch to a commit that holds what the merge has staged, and ends the merge.
 // It runs none of the hooks of a commit.
 func (w *Worktree) ConcludeMerge(commit OID) error {
-	nothingToUndo := func() (attempt, error) { return attempt{}, nil }
 	return w.try(nothingToUndo, func() error {
 		_, err := run(w.Path, "reset", "--quiet", "--no-refresh", "--no-recurse-submodules", string(commit))
 		return err
@@ -264,7 +263,6 @@ func (w *Worktree) ConcludeMerge(commit OID) error {
 
 // CommitMerge commits an unfinished merge as it is staged, with the message that it has. The user's hooks run.
 func (w *Worktree) CommitMerge() error {
-	nothingToUndo := func() (attempt, error) { return attempt{}, nil }
 	return w.try(nothingToUndo, func() error {
 		_, err := run(w.Path, "commit", "--quiet", "--no-edit", "--cleanup=strip")
 		return explainIdentity(err)

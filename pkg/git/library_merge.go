@@ -73,7 +73,7 @@ func (r *Repo) readMerge(index *libgit2.Index, ours OID, part map[string]Entry) 
 		if _, err := index.Conflict(e.Path); err == nil {
 			m.Conflicts[e.Path] = Stages{}
 		} else {
-			edits[e.Path] = Entry{fromLib(e.Id), uint32(e.Mode)}
+			edits[e.Path] = Entry{ID: fromLib(e.Id), Mode: uint32(e.Mode)}
 		}
 	}
 	m.Tree, err = r.EditTree(ours, edits)

@@ -10,7 +10,8 @@ import (
 
 // output collects one of git's streams. A program that a hook leaves running
 // keeps the stream open, so its end is not waited for: once git has exited,
-// all that git wrote is in the pipe.
+// all that git wrote is in the pipe. exec.Cmd.WaitDelay would instead stall
+// for its whole delay, and could cut the output short on a busy machine.
 type output struct {
 	// writer is the end that git gets.
 	writer, reader *os.File

@@ -223,6 +223,10 @@ func (r *Repo) Reachable(commit OID) (bool, error) {
 
 // Remove deletes a linked worktree with all that is in it. The files go first
 // and git's record last, so that a second call finishes what a first began.
+//
+// git worktree remove --force cannot promise that. It deletes in the order of the
+// directory, so a kill can leave files without their .git. Run again, even with two
+// --force, it then fails with "validation failed, cannot remove working tree".
 func (w *Worktree) Remove() error {
 	if w.Main {
 		panic("git: the main worktree cannot be removed")

@@ -12,7 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
-// longestQuote is how many characters of a forge's own words go into a message.
+// longestQuote is how many bytes of a forge's own words go into a message.
 const longestQuote = 500
 
 // refusal is a fault.ForgeRefused with its HTTP status.
@@ -116,13 +116,4 @@ func wordsIn(value json.RawMessage) string {
 		named = append(named, name+" "+wordsIn(fields[name]))
 	}
 	return strings.Join(named, ", ")
-}
-
-// shorten makes one safe line of a forge's words.
-func shorten(words string) string {
-	line := []rune(text.Line(words))
-	if len(line) > longestQuote {
-		return string(line[:longestQuote]) + "..."
-	}
-	return string(line)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
 const (
@@ -133,7 +134,7 @@ func (t *transport) failure(request *http.Request, response *http.Response, body
 	if words != "" && words != said {
 		said += ": " + words
 	}
-	said = shorten(t.token.scrub(said))
+	said = text.Head(text.Line(t.token.scrub(said)), longestQuote)
 
 	status := response.StatusCode
 	switch {
