@@ -28,35 +28,35 @@ type action struct {
 }
 
 var actions = map[string]action{
-	"approve": {"Approve", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"approve": {verb: "Approve", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return giveVerdict(ctx, s, f, workflow.ReviewRequest{Approve: true})
 	}},
-	"reject": {"Send back", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"reject": {verb: "Send back", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return giveVerdict(ctx, s, f, workflow.ReviewRequest{Reject: true})
 	}},
-	"review": {"Take into review", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"review": {verb: "Take into review", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return workflow.Review(ctx, s, workflow.ReviewRequest{Subject: f.subject()})
 	}},
-	"answer": {"Answer", func(_ context.Context, s *store.Store, f form) (any, error) {
+	"answer": {verb: "Answer", run: func(_ context.Context, s *store.Store, f form) (any, error) {
 		answer := decision.Closure{Answer: f.text("note")}
 		return decision.Close(s, decision.CloseRequest{Subject: f.subject(), ID: f.Get("decision"), Outcome: decision.Resolved, Closure: answer})
 	}},
-	"unblock": {"Unblock", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"unblock": {verb: "Unblock", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return workflow.Move(ctx, s, workflow.MoveRequest{Subject: f.subject(), To: string(status.InProgress), Note: f.text("note")})
 	}},
-	"merge": {"Merge", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"merge": {verb: "Merge", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: f.Get("mission")}, WPs: f.Values["wp"]})
 	}},
-	"resume": {"Resume the merge", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"resume": {verb: "Resume the merge", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: f.Get("mission")}, Resume: true})
 	}},
-	"abort": {"Abort the merge", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"abort": {verb: "Abort the merge", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return merge.Run(ctx, s, merge.Request{Selector: binding.Selector{Mission: f.Get("mission")}, Abort: true})
 	}},
-	"revert": {"Revert", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"revert": {verb: "Revert", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return merge.Revert(ctx, s, merge.RevertRequest{Selector: binding.Selector{Mission: f.Get("mission")}, WPs: f.Values["wp"], Note: f.text("note")})
 	}},
-	"stop": {"Stop the agent on", func(ctx context.Context, s *store.Store, f form) (any, error) {
+	"stop": {verb: "Stop the agent on", run: func(ctx context.Context, s *store.Store, f form) (any, error) {
 		return oversight.Stop(ctx, s, f.subject().Selector)
 	}},
 }
@@ -102,13 +102,15 @@ func (st *site) act(w http.ResponseWriter, r *http.Request) {
 	const patience = 2 * time.Second // most have ended by then
 	name := r.PathValue("action")
 	a, isKnown := actions[name]
-	switch err := r.ParseForm(); {
+	err := r.ParseForm()
+	namesMission := err == nil && r.PostForm.Get("mission") != ""
+	switch {
 	case name == "dismiss":
 		st.jobs.dismiss()
 	case !isKnown:
 		http.NotFound(w, r)
 		return
-	case err != nil, r.PostForm.Get("mission") == "":
+	case !namesMission:
 		http.Error(w, "The form names no mission.", http.StatusBadRequest)
 		return
 	default:

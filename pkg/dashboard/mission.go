@@ -21,7 +21,7 @@ func board(p *page) (any, error) {
 	for _, state := range status.States() {
 		cards := slices.DeleteFunc(slices.Clone(p.Board.Cards), func(c workflow.Card) bool { return c.State != state })
 		if len(cards) > 0 || slices.Contains([]status.State{status.Planned, status.InProgress, status.ForReview, status.Approved, status.Done}, state) {
-			columns = append(columns, column{state, cards})
+			columns = append(columns, column{State: state, Cards: cards})
 		}
 	}
 	return columns, nil
@@ -125,5 +125,6 @@ func events(p *page, wanted func(*status.Event) bool) (any, error) {
 	}
 	all := slices.DeleteFunc(log.Events, func(e *status.Event) bool { return !wanted(e) })
 	slices.Reverse(all)
-	return timeline{all[:min(len(all), most)], max(len(all)-most, 0)}, nil
+	shown := min(len(all), most)
+	return timeline{Events: all[:shown], Omitted: len(all) - shown}, nil
 }

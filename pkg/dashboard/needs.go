@@ -2,9 +2,11 @@ package dashboard
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/questions"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
@@ -80,7 +82,7 @@ func needsOf(p *page, boards *workflow.Boards) (needs []need) {
 		if attention.WP != nil {
 			n.Subject.Card = cardOf(boards.Missions[i], *attention.WP)
 		}
-		if attention.Reason == "question" {
+		if agenda.Reason(attention.Reason) == agenda.Question {
 			n.Question = questionOf(p, n)
 		}
 		needs = append(needs, n)
@@ -95,7 +97,8 @@ func questionOf(p *page, n need) *question {
 		return nil
 	}
 	for _, q := range openQuestions(m, subject{Base: p.Base, Mission: n.Subject.Mission}) {
-		if strings.Contains(n.Command, q.ID) {
+		answer := agenda.Action{Kind: agenda.Answer, Decision: q.ID}
+		if n.Command == spell.Command(m, answer, actor.Actor{}) {
 			return &q
 		}
 	}

@@ -61,7 +61,8 @@ func (st *site) boards(s *store.Store) (*workflow.Boards, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stamp += st.watch.stamp(""); stamp == st.listed.stamp {
+	stamp += st.watch.stamp("")
+	if stamp == st.listed.stamp {
 		return st.listed.boards, nil
 	}
 	boards, err := workflow.StatusAll(s, 0)
@@ -100,7 +101,8 @@ func bar(m workflow.MissionSummary) (segments []segment) {
 	for _, state := range []status.State{status.Done, status.Approved, status.InReview, status.ForReview, status.InProgress, status.Claimed, status.Blocked} {
 		if n := m.ByState[state]; n > 0 {
 			width := status.Progress([]status.State{state}) * float64(n) / float64(m.Total-m.ByState[status.Canceled])
-			segments, x = append(segments, segment{state, n, x, width}), x+width
+			segments = append(segments, segment{State: state, Count: n, X: x, Width: width})
+			x += width
 		}
 	}
 	return segments

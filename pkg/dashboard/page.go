@@ -122,6 +122,28 @@ func (st *site) fail(w http.ResponseWriter, p *page, e *fault.Error) {
 	_ = st.templates.ExecuteTemplate(w, "error", p) // the status has said it already
 }
 
+// The tabs, with their addresses below that of a mission or a work package.
+var (
+	missionTabs = []link{
+		{Text: "Board", URL: ""},
+		{Text: "Graph", URL: "graph"},
+		{Text: "Owners", URL: "owners"},
+		{Text: "History", URL: "history"},
+	}
+	documentTabs = []link{
+		{Text: "Spec", URL: "files/" + plan.SpecFile},
+		{Text: "Plan", URL: "files/" + plan.PlanFile},
+		{Text: "Files", URL: "files/"},
+	}
+	workTabs = []link{
+		{Text: "Prompt", URL: ""},
+		{Text: "Diff", URL: "diff"},
+		{Text: "Reviews", URL: "reviews"},
+		{Text: "History", URL: "history"},
+		{Text: "Output", URL: "output"},
+	}
+)
+
 // ofMission finds the mission and the work package that a page's address names.
 func ofMission(content func(*page) (any, error)) func(*page) (any, error) {
 	return func(p *page) (_ any, err error) {
@@ -132,17 +154,17 @@ func ofMission(content func(*page) (any, error)) func(*page) (any, error) {
 			return nil, err
 		}
 		p.Title, p.folder = p.Board.Name, p.m.Dir()
-		tabs := []string{"Board", "", "Graph", "graph", "Owners", "owners", "History", "history"}
+		tabs := missionTabs
 		if !p.m.Plan.Task {
-			tabs = append(tabs, "Spec", "files/"+plan.SpecFile, "Plan", "files/"+plan.PlanFile, "Files", "files/")
+			tabs = slices.Concat(missionTabs, documentTabs)
 		}
-		p.setTabs(p.Home(), tabs...)
+		p.setTabs(p.Home(), tabs)
 		if code := p.PathValue("wp"); code != "" {
 			if p.wp, err = binding.Lookup(p.m, code); err != nil {
 				return nil, err
 			}
 			p.Card, p.Title = p.CardOf(p.wp.Code), string(p.wp.Code)+" "+p.wp.Title
-			p.setTabs(p.Work(p.wp.Code), "Prompt", "", "Diff", "diff", "Reviews", "reviews", "History", "history", "Output", "output")
+			p.setTabs(p.Work(p.wp.Code), workTabs)
 		}
 		p.Questions = openQuestions(p.m, p.Subject())
 		return content(p)
@@ -157,17 +179,17 @@ func (p *page) selector() binding.Selector {
 	return sel
 }
 
-// setTabs takes pairs of a label and an address below base. The current tab is
+// setTabs takes tabs whose addresses are below base. The current tab is
 // the one with the longest address that leads to the page.
-func (p *page) setTabs(base string, pairs ...string) {
+func (p *page) setTabs(base string, tabs []link) {
 	p.Tabs = nil
 	// The address may name the mission by any handle, so only what follows is compared.
 	parts := strings.SplitN(p.URL.Path, "/", strings.Count(base, "/")+1)
 	below, current := parts[len(parts)-1], 0
-	for pair := range slices.Chunk(pairs, 2) {
-		p.Tabs = append(p.Tabs, link{Text: pair[0], URL: base + pair[1]})
-		if strings.HasPrefix(below, pair[1]) && len(base+pair[1]) > len(p.Tabs[current].URL) {
-			current = len(p.Tabs) - 1
+	for i, tab := range tabs {
+		p.Tabs = append(p.Tabs, link{Text: tab.Text, URL: base + tab.URL})
+		if strings.HasPrefix(below, tab.URL) && len(tab.URL) > len(tabs[current].URL) {
+			current = i
 		}
 	}
 	p.Tabs[current].Current = true
@@ -202,10 +224,9 @@ func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"missionPath": missionPath,
 		"join":        strings.Join,
-		"words":       func(code string) string { return strings.ReplaceAll(code, "_", " ") },
+		"words":       func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 		"approved":    func(m workflow.MissionSummary) int { return m.ByState[status.Approved] },
 		"bar":         bar,
-		"label":       func(s status.State) string { return strings.ReplaceAll(string(s), "_", " ") },
 		"short":       func(commit string) string { return git.OID(commit).Short() },
 		"when": func(stamp string) string {
 			if t, ok := status.ParseTime(stamp); ok {

@@ -93,13 +93,12 @@ func (w *watch) stamp(folder string) string {
 
 // addFolders goes through a folder of refs and those below it.
 func addFolders(dir string, add func(string)) {
-	add(dir)
-	entries, _ := os.ReadDir(dir) // a repository need not have it
-	for _, entry := range entries {
-		if entry.IsDir() {
-			addFolders(filepath.Join(dir, entry.Name()), add)
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // a repository need not have it
+		if err == nil && entry.IsDir() {
+			add(path)
 		}
-	}
+		return nil
+	})
 }
 
 // isBusy reports whether agents may be printing.
