@@ -91,7 +91,10 @@ func (req Request) options() options {
 }
 
 func (g *merger) readPolicy() (err error) {
-	if err := cmp.Or(g.m.Workable(), g.m.NeedTarget()); err != nil {
+	if err := g.m.Workable(); err != nil {
+		return err
+	}
+	if err := g.m.NeedTarget(); err != nil {
 		return err
 	}
 	g.policy, err = g.s.Policy(g.m.Plan.Target)

@@ -77,7 +77,10 @@ func (g *merger) planFromTarget(edits map[string]git.Entry) error {
 			return err
 		}
 		slug, name, _ := g.s.Prefix.InMission(c.Path)
-		if slug == g.m.Slug && (name != plan.LogFile || there.ID == "") || there.ID == "" && slices.Contains(g.s.OwnPaths(), c.Path) {
+		isMissionFile := slug == g.m.Slug
+		isLogAlreadyThere := name == plan.LogFile && there.ID != ""
+		isMissingProjectFile := there.ID == "" && slices.Contains(g.s.OwnPaths(), c.Path)
+		if (isMissionFile && !isLogAlreadyThere) || isMissingProjectFile {
 			edits[c.Path] = c.New
 		}
 	}

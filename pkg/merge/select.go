@@ -201,8 +201,11 @@ func (c *chooser) approved(wp *plan.WP) (*item, error) {
 	s, m := c.s, c.m
 	st := m.Of(wp)
 	it := &item{wp: wp, landing: reconcile.Landing{Mission: m.Slug, WP: wp.Code, Proof: reconcile.ByReview, Approved: true}}
+	if err := workflow.CheckMode(m, wp); err != nil {
+		return it, err
+	}
 	now, err := workspace.Current(s, m, wp)
-	if err = cmp.Or(workflow.CheckMode(m, wp), err); err != nil {
+	if err != nil {
 		return it, err
 	}
 	approval := cmp.Or(st.Approval, &status.Revision{})

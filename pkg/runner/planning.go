@@ -15,16 +15,12 @@ import (
 
 // plan has the agent take one of the guided steps. The step that ends in a plan also puts that to a person.
 func (w *worker) plan() error {
-	m, err := w.s.Read(w.mission)
-	if err != nil {
-		return err
-	}
-	decisions, err := questions.Of(m)
+	m, decisions, err := w.readMission()
 	if err != nil {
 		return err
 	}
 	if m.Workable() == nil && stageOf(m, decisions) != awaitsRevision { // it was finalized by hand, or just before a kill
-		return w.putPlan()
+		return w.putPlan(m, decisions)
 	}
 	kind, err := playbook.Load(m.RulesRoot(), m.Plan.Type)
 	if err != nil {
@@ -132,26 +128,31 @@ func (w *worker) report(step playbook.Step) error {
 // finalize stands in for a report on the last step, which would claim work before the plan is accepted.
 func (w *worker) finalize() error {
 	_, err := workflow.Finalize(w.s, workflow.FinalizeRequest{Subject: w.subject()})
-	if err == nil {
-		return w.putPlan()
-	}
-	if w.ctx.Err() != nil {
+	if err != nil && w.ctx.Err() != nil {
 		return err
 	}
-	w.end(refused, err.Error())
-	return nil
+	if err != nil {
+		w.end(refused, err.Error())
+		return nil
+	}
+	m, decisions, err := w.readMission()
+	if err != nil {
+		return err
+	}
+	return w.putPlan(m, decisions)
 }
 
-func (w *worker) putPlan() error {
+func (w *worker) readMission() (*store.Mission, []*questions.Decision, error) {
 	m, err := w.s.Read(w.mission)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	decisions, err := questions.Of(m)
-	if err != nil {
-		return err
-	}
+	return m, decisions, err
+}
+
+func (w *worker) putPlan(m *store.Mission, decisions []*questions.Decision) error {
 	w.end(planned, text.Count(len(m.Plan.WPs), "work package"))
-	_, err = askToAccept(m, string(w.agent.Name), decisions)
+	_, err := askToAccept(m, string(w.agent.Name), decisions)
 	return err
 }

@@ -53,7 +53,10 @@ func (req Request) resolve(s *store.Store) (asked selection, _ error) {
 }
 
 func (sel *selection) add(m *store.Mission) error {
-	if err := cmp.Or(m.Workable(), m.NeedTarget()); err != nil {
+	if err := m.Workable(); err != nil {
+		return err
+	}
+	if err := m.NeedTarget(); err != nil {
 		return err
 	}
 	if len(sel.missions) > 0 && sel.missions[0].Plan.Target != m.Plan.Target {

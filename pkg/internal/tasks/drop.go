@@ -64,7 +64,8 @@ func Drop(ctx context.Context, s *store.Store, req DropRequest) (*Dropped, error
 	if r.Removed, err = workspace.Tidy(s, m); err != nil {
 		return nil, err
 	}
-	if r.Saved = savedOnCancel(m, wp); r.Saved != "" {
+	r.Saved = savedOnCancel(m, wp)
+	if r.Saved != "" {
 		r.Restore = spell.Restore(r.Saved)
 	}
 	r.Next = wayOut(s)
