@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
 )
 
 // The strategies by which work lands.
@@ -22,5 +21,5 @@ func CheckStrategy(name, help string) error {
 	if name == "" || slices.Contains(Strategies(), name) {
 		return nil
 	}
-	return fault.New(fault.Usage, "%q is not a strategy; they are %s", name, text.List(Strategies())).Try(help)
+	return fault.New(fault.Usage, "%q is not a strategy; they are merge, squash and rebase", name).Try(help)
 }
