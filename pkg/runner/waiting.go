@@ -147,11 +147,14 @@ func (r *runner) causeOf(ms *mission, wp *plan.WP) cause {
 
 func (r *runner) causeOfApproved(ms *mission, wp *plan.WP) cause {
 	isSent := ms.now.Facts.Requests.Work[wp.ID] == agenda.Sent
+	isSentWithDocuments := wp.IsPlanning() && ms.now.Facts.Requests.Documents == agenda.Sent
 	switch {
 	case !r.Land, ms.landing.failure != nil: // that is listed once, for the mission
 		return cause{}
 	case isSent:
 		return cause{reason: onRequest, detail: "it is on " + workflow.PullRequestOf(ms.m, wp).Name()}
+	case isSentWithDocuments:
+		return cause{reason: onRequest, detail: "it is on " + workflow.PullRequestOf(ms.m, nil).Name()}
 	case ms.beneath(wp) != "":
 		return cause{reason: dependency, detail: "it is approved, and waits for " + ms.beneath(wp)}
 	}
