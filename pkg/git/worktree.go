@@ -226,7 +226,7 @@ func (r *Repo) Reachable(commit OID) (bool, error) {
 //
 // git worktree remove --force cannot promise that. It deletes in the order of the
 // directory, so a kill can leave files without their .git. Run again, even with two
-// --force, it then fails with "validation failed, cannot remove working tree".
+// --force, git 2.39 then fails with "validation failed, cannot remove working tree".
 func (w *Worktree) Remove() error {
 	if w.Main {
 		panic("git: the main worktree cannot be removed")
