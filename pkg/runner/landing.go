@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/queue"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/submit"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -18,7 +19,7 @@ type landing struct {
 	// wps is what is on its way, while isRunning.
 	isRunning bool
 	wps       []status.ID
-	// tried describes the work and the target of the last attempt, so that the same is not tried again at once.
+	// tried describes the work, the documents and the target of the last attempt, so that the same is not tried again at once.
 	tried   string
 	triedAt time.Time
 	// failure and waiting say what that attempt has left.
@@ -36,9 +37,6 @@ type delivery struct {
 	warnings []fault.Warning
 }
 
-// conflicted is the merge.Held.Reason of work that others' has got in the way of.
-const conflicted = "conflict"
-
 // startLanding sends on what is approved and not in an agent's hands.
 func (r *runner) startLanding(ms *mission) {
 	// What has failed may be mended where we do not look, as in the user's checkout.
@@ -53,7 +51,11 @@ func (r *runner) startLanding(ms *mission) {
 	}
 	attempt := string(ms.m.Tip)
 	for _, wp := range ready {
-		attempt += " " + ms.m.Of(wp).EventID + ms.m.Of(wp).Approval.Commit
+		attempt += " " + ms.m.Of(wp).EventID + ms.m.Of(wp).Reviewed().Commit
+	}
+	if areDocumentsDue {
+		_, documents := ms.m.Home()
+		attempt += " " + string(documents)
 	}
 	isDueAgain := ms.landing.failure != nil && time.Since(ms.landing.triedAt) >= retryAfter
 	if attempt == ms.landing.tried && !isDueAgain {
@@ -64,10 +66,17 @@ func (r *runner) startLanding(ms *mission) {
 	for _, wp := range ready {
 		ms.landing.wps = append(ms.landing.wps, wp.ID)
 	}
-	c := courier{run: r, mission: ms.name.Slug, wps: text.Strings(plan.Codes(ready)), viaRequests: ms.m.ViaRequests()}
-	if areDocumentsDue { // they go up only when no work is named
-		c.wps = nil
-	}
+	r.dispatch(ms, courier{
+		run:           r,
+		mission:       ms.name.Slug,
+		ready:         text.Strings(plan.Codes(ready)),
+		withDocuments: areDocumentsDue,
+		viaRequests:   ms.m.ViaRequests(),
+	})
+}
+
+// dispatch has a courier make its attempt beside the run.
+func (r *runner) dispatch(ms *mission, c courier) {
 	r.landings++
 	go func() {
 		d := c.deliver()
@@ -84,7 +93,9 @@ func (ms *mission) readyToLand() []*plan.WP {
 	for _, wp := range ms.m.Plan.Order() {
 		isApproved := ms.m.Of(wp).State == status.Approved && !ms.now.NeedsNewApproval(wp)
 		isSent := ms.m.ViaRequests() && ms.now.Facts.Requests.Work[wp.ID] != agenda.Due
-		if isApproved && !isSent && !ms.isHeldBack(wp) && len(ms.now.Waits(wp)) == 0 {
+		isLost := ms.now.MayLandAgain(wp) && !ms.m.ViaRequests()
+		isDue := isLost || (isApproved && !isSent)
+		if isDue && !ms.isHeldBack(wp) && len(ms.now.Waits(wp)) == 0 {
 			ready = append(ready, wp)
 		}
 	}
@@ -100,14 +111,26 @@ func (ms *mission) hasWorkUnderReview() bool {
 
 // landWholeMissions lands each mission that is all approved, under Merge: all of it, or none.
 func (r *runner) landWholeMissions() {
+	if !r.Merge {
+		return
+	}
 	for _, ms := range r.missions {
-		if !r.Merge || r.ctx.Err() != nil {
+		r.heedStops()
+		if r.ctx.Err() != nil {
 			return
 		}
 		ms.read(r.s)
-		if ms.problem == nil && !ms.isStopped && ms.stage() == working && len(ms.unfinished()) == 0 {
-			c := courier{run: r, mission: ms.name.Slug, viaRequests: ms.m.ViaRequests()}
-			r.receive(ms, c.deliver())
+		if ms.problem != nil || ms.isStopped {
+			continue
+		}
+		isAllApproved := ms.stage() == working && len(ms.unfinished()) == 0
+		if !isAllApproved {
+			continue
+		}
+		r.dispatch(ms, courier{run: r, mission: ms.name.Slug, viaRequests: ms.m.ViaRequests()})
+		for r.landings > 0 {
+			r.awaitEnding()
+			r.heedStops()
 		}
 	}
 }
@@ -131,14 +154,15 @@ func (r *runner) receive(ms *mission, d delivery) {
 	}
 	for _, request := range d.requests {
 		r.noteRequest(request)
-		if request.WP != nil && request.Action != submit.Unchanged {
+		isOwnWork := request.WP != nil && request.Mission == ms.name.Slug // the tasks beneath go up too
+		if isOwnWork && request.Action != submit.Unchanged {
 			tell(*request.WP, submitted, request.Title)
 		}
 	}
 	for _, held := range d.returned {
 		w := ms.of(ms.m.Plan.WP(held.WP))
 		w.last = tell(held.WP, returned, held.Note)
-		w.hasOnlyConflicted = held.Reason == conflicted
+		w.hasOnlyConflicted = held.Reason == queue.HeldByConflict
 		if w.hasOnlyConflicted {
 			w.tally.Conflict()
 		}
