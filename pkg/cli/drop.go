@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
 	"github.com/git-kitty/git-kitty/pkg/internal/tasks"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
@@ -24,7 +27,8 @@ func (c *dropCmd) action() action {
 	}, func(out *screen.Screen, r *tasks.Dropped) {
 		out.Line("Dropped %s.", screen.Bold.Of(r.Name))
 		showFields(out, "removed", text.List(r.Removed))
-		if r.Restore != "" {
+		isSaidAlready := slices.ContainsFunc(r.Noted(), func(w fault.Warning) bool { return w.Code == fault.WorkSaved })
+		if r.Restore != "" && !isSaidAlready {
 			out.Line("To get its work back: %s", r.Restore)
 		}
 		out.Next(r.Next)

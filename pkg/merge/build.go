@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
 	"github.com/git-kitty/git-kitty/pkg/status"
+	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
@@ -93,7 +94,7 @@ func (g *merger) step(ctx context.Context, it *item) error {
 	asked := order{WP: it.wp.ID, Approved: it.change.Tip, Onto: g.head, Strategy: g.Strategy}
 	g.j.forgetBorrowed(it.landsWith)
 	done, err := g.memo(asked, func() (step, error) {
-		g.s.Progress("merging " + string(it.wp.Code))
+		g.s.Progress("merging " + it.name(g.m))
 		if err := failpoint.Reach("merge " + string(it.wp.Code)); err != nil {
 			return step{}, err
 		}
@@ -187,4 +188,12 @@ func (g *merger) joinLogs(it *item, tree git.OID) (git.OID, error) {
 		}
 	}
 	return g.s.Repo.EditTree(tree, edits)
+}
+
+// name is the work package's code, or for a task, which its user knows by no code, its name.
+func (it *item) name(m *store.Mission) string {
+	if m.Plan.Task {
+		return m.Slug
+	}
+	return string(it.wp.Code)
 }

@@ -44,7 +44,7 @@ func (g *merger) verify(it *item, base, theirs, tree git.OID, exact bool) error 
 		return nil
 	}
 	slices.Sort(wrong)
-	return fault.New(fault.MergeUnverified, "merging %s gave something other than its approved change in %s; nothing has landed", it.wp.Code, text.List(wrong)).
+	return fault.New(fault.MergeUnverified, "merging %s gave something other than its approved change in %s; nothing has landed", it.name(g.m), text.List(wrong)).
 		With(fault.Details{WP: string(it.wp.Code), Paths: wrong, Workspace: g.j.worktree.Path}).Try("git kitty merge --abort")
 }
 
