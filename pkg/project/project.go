@@ -175,8 +175,14 @@ const (
 // IsOurs reports whether a worktree is a lane's, a merge's, or that of a mission's documents.
 func IsOurs(w *git.Worktree) bool {
 	has := func(mark string) bool { return files.Exists(filepath.Join(w.GitDir, mark)) }
-	_, hasDocuments := places.MissionOfDocuments(w.Branch)
-	return !w.Main && (hasDocuments || has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept))
+	if w.Main {
+		return false
+	}
+	if has(places.Project) {
+		return true
+	}
+	// Earlier versions left no such mark.
+	return has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept)
 }
 
 // MergeWorktree returns the worktree in which a mission is being merged, or nil.

@@ -41,7 +41,8 @@ func Open(m *store.Mission) (*store.Mission, error) {
 		return nil, err
 	}
 	for _, checkout := range s.Worktrees() {
-		if project.IsOurs(checkout) || !checkout.Exists() {
+		isDestination := checkout.Path == w.Path // the user may have the branch checked out
+		if isDestination || project.IsOurs(checkout) || !checkout.Exists() {
 			continue
 		}
 		if err := (mover{m: m, from: checkout, to: w}).run(); err != nil {
