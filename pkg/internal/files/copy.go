@@ -1,6 +1,7 @@
 package files
 
 import (
+	"crypto/sha256"
 	"errors"
 	"io"
 	"io/fs"
@@ -75,6 +76,54 @@ func OrCopy(put func(from, to string) error) func(from, to string) error {
 		}
 		return err
 	}
+}
+
+// Move is a rename that also reaches another file system. Even there, what
+// it moves appears whole or not at all, and leaves only once it has arrived.
+func Move(from, to string) error {
+	err := os.Rename(from, to)
+	if !errors.Is(err, syscall.EXDEV) {
+		return err
+	}
+	partial := filepath.Join(filepath.Dir(to), ".kitty-move-"+filepath.Base(to))
+	if err := os.RemoveAll(partial); err != nil { // a move that was killed leaves it
+		return err
+	}
+	defer os.RemoveAll(partial)
+	if err := Copy(from, partial); err != nil {
+		return err
+	}
+	if err := os.Rename(partial, to); err != nil {
+		return err
+	}
+	return os.RemoveAll(from)
+}
+
+// SameContent reports whether two regular files have the same bytes, however large they are.
+func SameContent(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	if firstErr != nil || secondErr != nil {
+		return false
+	}
+	areRegular := first.Mode().IsRegular() && second.Mode().IsRegular()
+	if !areRegular || first.Size() != second.Size() {
+		return false
+	}
+	firstSum, firstErr := checksum(a)
+	secondSum, secondErr := checksum(b)
+	return firstErr == nil && secondErr == nil && firstSum == secondSum
+}
+
+func checksum(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, f)
+	return string(sum.Sum(nil)), err
 }
 
 // DiskUsage returns the room that a file or a folder takes. What cannot be read takes none.

@@ -1,7 +1,6 @@
 package documents
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -55,7 +54,7 @@ func (v mover) moveWhole(dir string) error {
 	if err := failpoint.Reach("move folder"); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(v.from.Path, dir), destination)
+	return files.Move(filepath.Join(v.from.Path, dir), destination)
 }
 
 // moveEdits is for a folder that the target has, and for files that were written at the folder's old place.
@@ -94,7 +93,8 @@ func (v mover) requireRoom(edited []string) error {
 	}
 	for _, name := range edited {
 		source, destination := filepath.Join(v.from.Path, name), filepath.Join(v.to.Path, name)
-		if haveSameContent(source, destination) {
+		isGoneFromBoth := !files.Exists(source) && !files.Exists(destination)
+		if isGoneFromBoth || files.SameContent(source, destination) {
 			continue
 		}
 		before, err := committedIn(repo, v.from, name)
@@ -122,16 +122,6 @@ func committedIn(repo *git.Repo, w *git.Worktree, name string) (git.Entry, error
 	return repo.Entry(head, name)
 }
 
-// haveSameContent also holds if neither file is there.
-func haveSameContent(a, b string) bool {
-	first, firstErr := os.ReadFile(a)
-	second, secondErr := os.ReadFile(b)
-	if firstErr != nil || secondErr != nil {
-		return !files.Exists(a) && !files.Exists(b)
-	}
-	return bytes.Equal(first, second)
-}
-
 // copy carries over a file, a link or a deletion.
 func (v mover) copy(name string) error {
 	source := filepath.Join(v.from.Path, name)
@@ -152,7 +142,7 @@ func (v mover) copy(name string) error {
 	if err := os.MkdirAll(filepath.Dir(destination), 0o777); err != nil {
 		return err
 	}
-	return os.Rename(source, destination)
+	return files.Move(source, destination)
 }
 
 func removeEmptyFolders(dir string) {

@@ -1,7 +1,6 @@
 package salvage
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -125,12 +124,10 @@ func same(file, other string) bool {
 	if info.IsDir() && otherInfo.IsDir() {
 		return !isCache(file) && isAllIn(file, other)
 	}
-	if !otherInfo.Mode().IsRegular() || info.Size() != otherInfo.Size() { // a link there may lead to this very file
+	if !otherInfo.Mode().IsRegular() { // a link there may lead to this very file
 		return false
 	}
-	ours, err := files.Read(file)
-	theirs, otherErr := files.Read(other)
-	return err == nil && otherErr == nil && bytes.Equal(ours, theirs)
+	return files.SameContent(file, other)
 }
 
 // isAllIn reports whether another folder has all that one has, as it does after .worktreeinclude has copied that.
