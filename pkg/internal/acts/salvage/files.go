@@ -46,7 +46,7 @@ func looseFiles(p *project.Project, w *git.Worktree, paths []string) error {
 		return err
 	}
 	if len(drop) > 0 {
-		p.Note(fault.Warn(fault.FileSaved, "these ignored files of %s are deleted and not saved, as each is a cache, or is large and has a namesake in %s: %s",
+		p.Note(fault.Warn(fault.FileRemoved, "these ignored files of %s are deleted and not saved, as each is a cache, or is large and has a namesake in %s: %s",
 			w.Path, savedWorktrees, text.List(drop)))
 	}
 	return nil
