@@ -138,7 +138,9 @@ func withoutOthersWork(s *store.Store, scratch *git.Repo, r *Report, strays []*c
 		}
 		for _, share := range shares {
 			for _, c := range share.commits {
-				covered[c.ID] = c.covered
+				if c.covered {
+					covered[c.ID] = true
+				}
 			}
 		}
 	}

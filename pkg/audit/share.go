@@ -114,10 +114,8 @@ func attribute(s *store.Store, scratch *git.Repo, missions []*store.Mission, r *
 		}
 		sp.ordered, sp.byID[c.ID] = append(sp.ordered, c), c
 	}
-	for _, m := range missions {
-		if err := sp.claimFor(m); err != nil {
-			return nil, nil, err
-		}
+	if err := sp.claimFor(missions); err != nil {
+		return nil, nil, err
 	}
 	reverted, err := sp.reverted(missions)
 	if err != nil {
@@ -127,7 +125,8 @@ func attribute(s *store.Store, scratch *git.Repo, missions []*store.Mission, r *
 		switch {
 		case reverted[c.ID] && !c.covered:
 		case c.share != nil && (c.covered || len(c.paths()) > 0):
-			if c.share.commits = append(c.share.commits, c); len(c.share.commits) == 1 {
+			c.share.commits = append(c.share.commits, c)
+			if len(c.share.commits) == 1 {
 				shares = append(shares, c.share)
 			}
 		case c.touches(s.Project) && !c.bookkeeping(s.Project):
@@ -160,12 +159,14 @@ func (sp *span) reverted(missions []*store.Mission) (map[git.OID]bool, error) {
 	return commits, nil
 }
 
-// claimFor finds a mission's commits. What is approved is claimed first, and
+// claimFor finds the missions' commits. What is approved is claimed first, and
 // dependencies before their dependents, whose lanes hold their commits too.
-func (sp *span) claimFor(m *store.Mission) error {
+func (sp *span) claimFor(missions []*store.Mission) error {
 	var shares []*share
-	for _, wp := range m.Plan.Order() {
-		shares = append(shares, &share{m: m, wp: wp})
+	for _, m := range lowestFirst(missions) {
+		for _, wp := range m.Plan.Order() {
+			shares = append(shares, &share{m: m, wp: wp})
+		}
 	}
 	for _, claim := range []func(*share) error{sp.claimApproved, sp.claimMergedRequest, sp.claimUnapproved} {
 		for _, sh := range shares {
@@ -175,6 +176,31 @@ func (sp *span) claimFor(m *store.Mission) error {
 		}
 	}
 	return nil
+}
+
+// lowestFirst puts each task after the one that it is built on, and otherwise keeps the order.
+func lowestFirst(missions []*store.Mission) []*store.Mission {
+	byID := map[string]*store.Mission{}
+	for _, m := range missions {
+		byID[m.ID] = m
+	}
+	var ordered []*store.Mission
+	seen := map[*store.Mission]bool{}
+	var add func(*store.Mission)
+	add = func(m *store.Mission) {
+		if m == nil || seen[m] {
+			return
+		}
+		seen[m] = true
+		if m.Plan.After != "" {
+			add(byID[m.Plan.After])
+		}
+		ordered = append(ordered, m)
+	}
+	for _, m := range missions {
+		add(m)
+	}
+	return ordered
 }
 
 func (sp *span) claimApproved(sh *share) error {
@@ -203,17 +229,25 @@ func (sp *span) claimUnapproved(sh *share) error {
 		return nil
 	}
 	last := *cmp.Or(st.HandIn, &status.Revision{})
+	if err := sp.claimOwn(sh, &last, false); err != nil {
+		return err
+	}
 	ws, err := workspace.Resolve(sp.s, sh.m, sh.wp)
-	if err = cmp.Or(err, sp.claimOwn(sh, &last, false)); err == nil && lanes.Successor(sh.m, sh.wp) == nil {
+	if err != nil {
+		return err
+	}
+	if lanes.Successor(sh.m, sh.wp) == nil {
 		last.Commit = string(ws.Tip)
-		err = sp.claimOwn(sh, &last, false)
+		if err := sp.claimOwn(sh, &last, false); err != nil {
+			return err
+		}
 	}
 	for _, c := range sp.ordered {
 		if c.share == nil && sh.named(c) {
 			c.share = sh
 		}
 	}
-	return err
+	return nil
 }
 
 // named reports whether a commit's trailer names the work package.
