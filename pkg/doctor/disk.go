@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/runs"
@@ -76,16 +77,10 @@ func (d *doctor) isOver(m *store.Mission) bool {
 // free goes the way that landing and canceling do, so it saves or keeps whatever they would.
 func (d *doctor) free(m *store.Mission) error {
 	for _, wp := range m.Plan.WPs {
-		if m.Of(wp).State != status.Canceled || m.Plan.Occupant(wp, m.Board) != nil {
+		if m.Of(wp).State != status.Canceled {
 			continue
 		}
-		release, err := workspace.LockLane(d.s, m, wp)
-		if err != nil {
-			return err
-		}
-		err = workspace.SetAside(d.s, m, wp)
-		release()
-		if err != nil {
+		if err := ruling.SetAside(m, wp); err != nil {
 			return err
 		}
 	}

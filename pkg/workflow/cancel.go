@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -64,7 +65,7 @@ func CancelMission(s *store.Store, req CancelRequest) (*Canceled, error) {
 		return nil, err
 	}
 	for _, wp := range m.Plan.WPs {
-		if err := setAside(s, m, wp); err != nil {
+		if err := ruling.SetAside(m, wp); err != nil {
 			return nil, err
 		}
 	}

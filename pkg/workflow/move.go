@@ -6,12 +6,11 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
-	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
-	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
 
 // MoveRequest asks for a work package to change its state.
@@ -50,7 +49,7 @@ func Move(ctx context.Context, s *store.Store, req MoveRequest) (*Moved, error) 
 		return nil, err
 	}
 	if to == status.Canceled {
-		return done.Moved, setAside(s, done.m, done.wp)
+		return done.Moved, ruling.SetAside(done.m, done.wp)
 	}
 	if to.UnderReview() || to == status.Approved {
 		s.Note(cautions(done.m, done.wp)...)
@@ -64,21 +63,4 @@ func Move(ctx context.Context, s *store.Store, req MoveRequest) (*Moved, error) 
 		done.describe()
 	}
 	return done.Moved, nil
-}
-
-// setAside rewinds the lane of canceled work. It follows the event, and is
-// repeated by canceling again, so a kill between the two loses nothing.
-func setAside(s *store.Store, m *store.Mission, wp *plan.WP) error {
-	release, err := workspace.LockLane(s, m, wp)
-	if err != nil {
-		return err
-	}
-	defer release()
-	if m, err = s.Read(m.Name()); err != nil {
-		return err
-	}
-	if wp = m.Plan.ByID(wp.ID); wp == nil || m.Of(wp).State != status.Canceled || m.Plan.Occupant(wp, m.Board) != nil {
-		return nil
-	}
-	return workspace.SetAside(s, m, wp)
 }
