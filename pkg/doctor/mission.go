@@ -6,6 +6,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -23,7 +24,8 @@ func (d *doctor) missions() (found []Finding, _ error) {
 		if err == nil {
 			more, err = d.mission(m)
 		}
-		if found = append(found, more...); err != nil {
+		found = append(found, more...)
+		if err != nil {
 			found = append(found, finding(err, nil))
 		}
 	}
@@ -33,13 +35,18 @@ func (d *doctor) missions() (found []Finding, _ error) {
 func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 	for _, damage := range m.Damage {
 		f := Finding{Problem: damage}
-		if f.Hint = m.Command("log"); damage.Line > 0 && d.s.Checkout(m.Plan.Target) != nil {
-			f.Fixable, f.Hint, f.fix = true, fixCommand, func() error { return d.mendLog(m) }
+		f.Hint = m.Command("log")
+		hasPlaceToMend := documents.Belong(m) || d.s.Checkout(m.Plan.Target) != nil
+		if damage.Line > 0 && hasPlaceToMend {
+			f.Fixable = true
+			f.Hint = fixCommand
+			f.fix = func() error { return d.mendLog(m) }
 		}
 		found = append(found, f)
 	}
 	if err := m.Workable(); err != nil || m.Tip == "" {
-		if m.Outdated || m.Ref() != "" && m.Open() && m.Finalized {
+		isUnderWay := m.Ref() != "" && m.Open() && m.Finalized
+		if m.Outdated || isUnderWay {
 			found = append(found, finding(cmp.Or(err, m.NeedTarget()), nil))
 		}
 		return found, nil
@@ -84,7 +91,13 @@ func (d *doctor) mission(m *store.Mission) (found []Finding, _ error) {
 // workspace finds what is missing of one that this clone has worked in.
 func (d *doctor) workspace(m *store.Mission, wp *plan.WP, ws *workspace.Workspace) []Finding {
 	st := m.Of(wp)
-	if wp.IsPlanning() || st.Start == nil || st.State.Final() || ws.Worktree == nil && !binding.Issued(d.s, m, wp) || lanes.Successor(m, wp) != nil {
+	needsLane := !wp.IsPlanning() && st.Start != nil && !st.State.Final()
+	if !needsLane {
+		return nil
+	}
+	wasWorkedOnHere := ws.Worktree != nil || binding.Issued(d.s, m, wp)
+	hasPassedLaneOn := lanes.Successor(m, wp) != nil
+	if !wasWorkedOnHere || hasPassedLaneOn {
 		return nil
 	}
 	if ws.Worktree != nil && !workspace.Ours(d.s, ws.Worktree) { // a person's own is never bound
