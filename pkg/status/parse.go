@@ -139,7 +139,9 @@ func (d *lineDecoder) decode(line []byte) (*Event, error) {
 		return e, nil
 	case e.Type != "":
 		e.kind = Record
-		return e, nil
+		if e.Type != CaughtUp { // that one puts its commits on the board
+			return e, nil
+		}
 	case e.To != "":
 		e.kind = Transition
 	default:
@@ -148,7 +150,7 @@ func (d *lineDecoder) decode(line []byte) (*Event, error) {
 	return e, e.check()
 }
 
-// check refuses a transition or annotation that cannot be placed on the board.
+// check refuses a transition, an annotation or a catch-up that cannot be placed on the board.
 func (e *Event) check() error {
 	if e.ID == "" || e.Code == "" {
 		return errors.New("event_id or wp_id is missing")
@@ -171,7 +173,7 @@ func (e *Event) check() error {
 
 // valid holds commit ids to their form, since they become arguments and ref names.
 func (g *Git) valid() bool {
-	ids := []string{g.Commit, g.Base, g.Onto, g.Landed}
+	ids := []string{g.Commit, g.Base, g.From, g.Onto, g.Landed}
 	for _, in := range g.Inputs {
 		ids = append(ids, in.Commit, in.Base)
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // cacheVersion must change whenever the same inputs would give another State.
-const cacheVersion = 6
+const cacheVersion = 7
 
 // cacheKey names all that the state is computed from. A cache is therefore never
 // stale: it is either for these inputs, or it is not used. The key is "" if the
