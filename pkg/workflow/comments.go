@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -20,41 +19,56 @@ type CommentedReview struct {
 	Comments []status.Comment `json:"comments,omitempty" jsonschema:"on lines of the commit; with these a rejection needs no note"`
 }
 
-// ReviewWithComments carries out a CommentedReview.
-func ReviewWithComments(ctx context.Context, s *store.Store, req CommentedReview) (*Reviewed, error) {
+// withQuotes checks the comments, and fills in their lines. Those are of
+// the commit that is on record now, so the verdict is held to that.
+func (req CommentedReview) withQuotes(s *store.Store) (CommentedReview, error) {
 	if len(req.Comments) == 0 {
-		return review(ctx, s, req)
+		return req, nil
 	}
 	if !req.Approve && !req.Reject {
-		return nil, fault.New(fault.Usage, "comments go with a verdict, so they need --approve or --reject").Try("git kitty review --help")
+		return req, fault.New(fault.Usage, "comments go with a verdict, so they need --approve or --reject").Try("git kitty review --help")
 	}
 	m, wp, err := req.FindWP(s)
 	if err != nil {
-		return nil, err
+		return req, err
 	}
-	// The lines are those of the commit that is on record now, so the verdict is held to that.
-	reviewed := m.Of(wp).Reviewed()
-	req.Commit = cmp.Or(req.Commit, reviewed.Commit)
+	st := m.Of(wp)
+	req.Commit = cmp.Or(req.Commit, st.Reviewed().Commit)
 	tip, err := s.Repo.Resolve(req.Commit)
-	if err != nil { // the rules say best what is wrong with it
-		return review(ctx, s, req)
+	if err != nil {
+		return req.withoutLines(wp, st)
 	}
 	req.Comments = slices.Clone(req.Comments)
 	var places []string
 	for i, c := range req.Comments {
 		in := tip
 		if c.Removed {
-			in = git.OID(reviewed.Base)
+			in = git.OID(st.Reviewed().Base)
 		}
-		if req.Comments[i], err = quoted(s.Repo, in, c); err != nil {
-			return nil, err
+		req.Comments[i], err = quoted(s.Repo, in, c)
+		if err != nil {
+			return req, err
 		}
 		places = append(places, c.Place())
 	}
 	if req.Reject && strings.TrimSpace(req.Note) == "" {
 		req.Note = "See the comments on " + text.List(places) + "."
 	}
-	return review(ctx, s, req)
+	return req, nil
+}
+
+// withoutLines is withQuotes for a commit that cannot be read.
+func (req CommentedReview) withoutLines(wp *plan.WP, st *status.Standing) (CommentedReview, error) {
+	mayGetVerdict := st.State.UnderReview() || st.State.Satisfies()
+	switch {
+	case !mayGetVerdict: // the rules say best what is wrong
+		req.Comments = nil
+		return req, nil
+	case req.Commit == "":
+		return req, refuse(fault.CommitMissing, wp, "%s was handed in without a commit, so it has no lines to comment on; say it with --note", wp.Code).
+			Try("git kitty review --help")
+	}
+	return req, refuse(fault.CommitMissing, wp, "this clone lacks the commit %.10q, whose lines the comments are on", req.Commit).Try("git kitty sync")
 }
 
 // quoted checks a comment, and fills in its line.
@@ -81,16 +95,4 @@ func quoted(repo *git.Repo, commit git.OID, c status.Comment) (status.Comment, e
 	code := []rune(strings.TrimSpace(lines[c.Line-1]))
 	c.Code = string(code[:min(len(code), longestQuote)])
 	return c, nil
-}
-
-// rejectionOf returns all that a work package's standing rejection says.
-func rejectionOf(m *store.Mission, wp *plan.WP) (string, error) {
-	rejection := m.Of(wp).Rejection
-	events, err := m.Events()
-	for _, e := range events {
-		if e.WP == wp.ID && e.At == rejection.At && len(e.Comments) > 0 {
-			return e.Said(), nil
-		}
-	}
-	return rejection.Note, err
 }

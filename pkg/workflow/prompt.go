@@ -179,3 +179,15 @@ func howToCommit(m *store.Mission, wp *plan.WP, identity string) (string, error)
 func writePrompt(s *store.Store, m *store.Mission, wp *plan.WP, action string, prompt []byte) (string, error) {
 	return s.WriteDerived(m.Slug, "prompts/"+string(wp.Code)+"-"+action+".md", prompt)
 }
+
+// rejectionOf returns all that a work package's standing rejection says.
+func rejectionOf(m *store.Mission, wp *plan.WP) (string, error) {
+	rejection := m.Of(wp).Rejection
+	events, err := m.Events()
+	for _, e := range events {
+		if e.WP == wp.ID && e.At == rejection.At && len(e.Comments) > 0 {
+			return e.Said(), nil
+		}
+	}
+	return rejection.Note, err
+}

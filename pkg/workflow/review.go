@@ -41,10 +41,15 @@ type Reviewed struct {
 
 // Review carries out a ReviewRequest.
 func Review(ctx context.Context, s *store.Store, req ReviewRequest) (*Reviewed, error) {
-	return review(ctx, s, CommentedReview{ReviewRequest: req})
+	return ReviewWithComments(ctx, s, CommentedReview{ReviewRequest: req})
 }
 
-func review(ctx context.Context, s *store.Store, req CommentedReview) (*Reviewed, error) {
+// ReviewWithComments carries out a CommentedReview.
+func ReviewWithComments(ctx context.Context, s *store.Store, req CommentedReview) (*Reviewed, error) {
+	req, err := req.withQuotes(s)
+	if err != nil {
+		return nil, err
+	}
 	verb, err := req.verb()
 	if err != nil {
 		return nil, err
