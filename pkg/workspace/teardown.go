@@ -27,7 +27,7 @@ func tearDown(s *store.Store, w *git.Worktree) {
 		return
 	}
 	owner := s.OwnerOf(w)
-	policy, _ := owner.Policy(ready.Target) // a broken config has no command
+	policy, _ := owner.Policy(ready.Target) // what could be read of a broken config still applies
 	line := policy.Extra.Workspace.TeardownCommand
 	if line == "" {
 		return
@@ -51,7 +51,7 @@ func tearDown(s *store.Store, w *git.Worktree) {
 
 // tearDownAll is tearDown for those finished lanes that only somebody's being there could keep.
 func tearDownAll(s *store.Store, m *store.Mission, finished []finishedLane) {
-	policy, _ := s.Policy(m.Plan.Target) // a broken config has no command
+	policy, _ := s.Policy(m.Plan.Target) // what could be read of a broken config still applies
 	if policy.Extra.Workspace.TeardownCommand == "" {
 		return
 	}

@@ -36,6 +36,7 @@ func TidyExcept(s *store.Store, m *store.Mission, keep Keep) (removed []string, 
 	if !keep.Worktrees {
 		tearDownAll(s, m, lanes)
 	}
+	tearDownKept(s)
 	watch := newWatch(s)
 	branches := map[string]git.OID{}
 	for _, l := range lanes {

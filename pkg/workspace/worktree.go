@@ -24,6 +24,10 @@ func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Wor
 	if err := s.Relink(); err != nil {
 		return nil, err
 	}
+	isForMerge := branch == ""
+	if isForMerge {
+		tearDownKept(s)
+	}
 	release, err := s.Lock(project.WorktreesLock)
 	if err != nil {
 		return nil, err
@@ -32,7 +36,7 @@ func Add(s *store.Store, path, branch string, commit git.OID, mark func(*git.Wor
 	if err := s.MakeWorktreesFolder(); err != nil {
 		return nil, err
 	}
-	if branch == "" {
+	if isForMerge {
 		newWatch(s).sweep()
 		path = besideKept(s, path)
 	}
