@@ -19,9 +19,11 @@ type index struct {
 	byID    map[git.OID]*git.LogEntry
 	// edge is the commits whose children have been read, and they themselves not.
 	edge []git.OID
+	// isShallow is set if the clone was, so that a fetch may since have added to the history.
+	isShallow bool
 }
 
-// latest is the index that was used last. What a commit descends from never changes, so it cannot go stale.
+// latest is the index that was used last. In a whole clone, what a commit descends from never changes.
 var latest struct {
 	sync.Mutex
 	*index
@@ -70,9 +72,15 @@ func After(repo *git.Repo, tip, ancestor git.OID, paths []string) ([]*git.LogEnt
 }
 
 func indexOf(repo *git.Repo, tip git.OID) *index {
-	reusable := latest.index != nil && latest.commonDir == repo.CommonDir && latest.tip == tip
+	reusable := latest.index != nil && latest.commonDir == repo.CommonDir && latest.tip == tip && !latest.isShallow
 	if !reusable {
-		latest.index = &index{commonDir: repo.CommonDir, tip: tip, byID: map[git.OID]*git.LogEntry{}, edge: []git.OID{tip}}
+		latest.index = &index{
+			commonDir: repo.CommonDir,
+			tip:       tip,
+			byID:      map[git.OID]*git.LogEntry{},
+			edge:      []git.OID{tip},
+			isShallow: repo.Shallow(),
+		}
 	}
 	return latest.index
 }
