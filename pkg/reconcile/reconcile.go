@@ -3,8 +3,6 @@
 package reconcile
 
 import (
-	"cmp"
-
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -39,7 +37,7 @@ type Landing struct {
 	WP      status.Code `json:"wp_id"`
 	// Commit is the first commit of the target that holds the change.
 	Commit git.OID `json:"commit"`
-	// Proof is ByAncestry, BySameChange or ByReview.
+	// Proof is ByAncestry, BySameChange or ByReview or, for a merge of ours that was cut short, its strategy.
 	Proof    string `json:"proof"`
 	Approved bool   `json:"approved"`
 }
@@ -64,7 +62,10 @@ func Run(s *store.Store, req Request) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		return r, cmp.Or(m.NeedTarget(), r.add(s, m, actor))
+		if err := m.NeedTarget(); err != nil {
+			return r, err
+		}
+		return r, r.add(s, m, actor)
 	}
 	names, err := s.Names()
 	if err != nil {
@@ -164,7 +165,7 @@ func (r *Result) closeGap(m *store.Mission, actor status.Actor) error {
 	wp := m.Plan.WPs[0]
 	if st := m.Of(wp); st.State == status.Done {
 		r.Done = append(r.Done, wp.Code)
-		r.Landings = append(r.Landings, Landing{Mission: m.Slug, WP: wp.Code, Commit: git.OID(st.Landing.Commit), Proof: ByAncestry, Approved: st.Approval != nil})
+		r.Landings = append(r.Landings, Landing{Mission: m.Slug, WP: wp.Code, Commit: git.OID(st.Landing.Commit), Proof: st.Landing.Note, Approved: st.Approval != nil})
 	}
 	if r.DryRun {
 		return nil
