@@ -49,20 +49,11 @@ func Conflicts(s *store.Store, req ConflictsRequest) (*Forecast, error) {
 }
 
 func allConflicts(s *store.Store) (*Forecast, error) {
-	var missions []*store.Mission
-	for _, project := range s.WithOthers() {
-		open, err := store.All(project, func(_ *store.Store, _ store.Name, m *store.Mission, err error) *store.Mission {
-			if err != nil || !m.Open() {
-				return nil
-			}
-			return m.In(project)
-		})
-		if err != nil {
-			return nil, err
-		}
-		missions = append(missions, open...)
+	missions, err := openMissions(s)
+	if err != nil {
+		return nil, err
 	}
-	found, err := conflicts.Among(s, slices.DeleteFunc(missions, func(m *store.Mission) bool { return m == nil }))
+	found, err := conflicts.Among(s, missions)
 	return &Forecast{Conflicts: describeConflicts(found)}, err
 }
 

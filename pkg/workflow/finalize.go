@@ -110,7 +110,7 @@ func finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := warnOfOtherMissions(s, m.ID, c.Holdings(c.Board, c.shared), c.tree.IsFile); err != nil {
+	if err := warnOfOtherMissions(s, m.Name(), c.Plan, c.Holdings(c.Board, c.shared), c.tree.IsFile); err != nil {
 		return nil, err
 	}
 	r := &Finalized{Slug: m.Slug, ID: m.ID, ValidateOnly: req.ValidateOnly, Next: m.Command("finalize")}

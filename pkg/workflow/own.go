@@ -106,7 +106,7 @@ func changeFiles(s *store.Store, req OwnRequest, apply func(*filesChange) error)
 		Given:  wp.GivenPatterns(m.Board),
 		To:     c.receiver,
 	}
-	return r, warnOfOtherMissions(s, m.ID, []plan.Holding{c.gained}, c.tree.IsFile)
+	return r, warnOfOtherMissions(s, m.Name(), m.Plan, []plan.Holding{c.gained}, c.tree.IsFile)
 }
 
 // takeNew checks the request's patterns for a work package, and keeps those that do not hold already.

@@ -136,7 +136,7 @@ func (g taskGround) compile(s *store.Store, name store.Name, title string, conte
 			s.Note(fault.Warn(fault.PatternMatchesNone, "%s matches no file; did you mean %s?", s.Prefix.Typed(pattern.String()), s.Prefix.Typed(nearest)))
 		}
 	}
-	if err := warnOfOtherMissions(s, name.ID, compiled.Holdings(compiled.Board, setting.Shared), tree.IsFile); err != nil {
+	if err := warnOfOtherMissions(s, name, compiled.Plan, compiled.Holdings(compiled.Board, setting.Shared), tree.IsFile); err != nil {
 		return nil, err
 	}
 	return compiled.Plan, tree.err

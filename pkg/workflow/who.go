@@ -35,16 +35,8 @@ type Owner struct {
 // Who names the owners of paths, which are absolute or relative to dir: in the
 // mission that the selector names, or else in every open one.
 func Who(s *store.Store, sel binding.Selector, dir string, paths []string) (*Ownership, error) {
-	var missions []*openMission
-	var err error
-	target := ""
-	if sel.Context != "" || sel.Mission != "" {
-		m, err := sel.FindMission(s)
-		if err != nil {
-			return nil, err
-		}
-		missions, target = []*openMission{{m.ID, m.Slug, m.Plan, m.Board}}, m.Plan.Target
-	} else if missions, err = openMissionsAnywhere(s); err != nil {
+	missions, target, err := missionsAskedAbout(s, sel)
+	if err != nil {
 		return nil, err
 	}
 	policy, err := s.Policy(target)
@@ -59,19 +51,32 @@ func Who(s *store.Store, sel binding.Selector, dir string, paths []string) (*Own
 		}
 		entry := PathOwners{Path: path, Shared: ownership.NewManifest(policy.Ownership.Shared...).Owns(path)}
 		for _, m := range missions {
-			entry.Owners = append(entry.Owners, m.describe(m.plan.Owners(path, m.board))...)
-			entry.Sharers = append(entry.Sharers, m.describe(m.plan.Sharers(path, m.board))...)
+			entry.Owners = append(entry.Owners, describeOwners(m, m.Plan.Owners(path, m.Board))...)
+			entry.Sharers = append(entry.Sharers, describeOwners(m, m.Plan.Sharers(path, m.Board))...)
 		}
 		r.Paths = append(r.Paths, entry)
 	}
 	return r, nil
 }
 
-func (m *openMission) describe(wps []*plan.WP) []Owner {
+// missionsAskedAbout also returns the branch whose config applies, or "" for the checkout's.
+func missionsAskedAbout(s *store.Store, sel binding.Selector) (missions []*store.Mission, target string, err error) {
+	if sel.Context == "" && sel.Mission == "" {
+		missions, err = openMissions(s)
+		return missions, "", err
+	}
+	m, err := sel.FindMission(s)
+	if err != nil {
+		return nil, "", err
+	}
+	return []*store.Mission{m}, m.Plan.Target, nil
+}
+
+func describeOwners(m *store.Mission, wps []*plan.WP) []Owner {
 	var owners []Owner
 	for _, wp := range wps {
-		st := m.board.Of(wp.Code)
-		owners = append(owners, Owner{About: About{Mission: m.slug, WP: wp.Code}, State: st.State, Agent: st.Agent})
+		st := m.Of(wp)
+		owners = append(owners, Owner{About: About{Mission: m.Slug, WP: wp.Code}, State: st.State, Agent: st.Agent})
 	}
 	return owners
 }

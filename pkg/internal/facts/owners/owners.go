@@ -26,13 +26,8 @@ func Elsewhere(m *store.Mission, paths []string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	beneath, _ := stack.Beneath(m) // whatever needs those says what is wrong
 	var entries []Entry
-	for _, other := range missions {
-		isBeneath := slices.ContainsFunc(beneath, func(task *store.Mission) bool { return task.ID == other.ID })
-		if other.ID == m.ID || other.Plan.Target != m.Plan.Target || isBeneath {
-			continue
-		}
+	for _, other := range Rivals(m, missions) {
 		for _, wp := range other.Plan.WPs {
 			scope := other.Plan.Scope(wp, other.Board, nil)
 			owned := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !scope.Owns(path) })
@@ -42,6 +37,16 @@ func Elsewhere(m *store.Mission, paths []string) ([]Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// Rivals returns those of the missions whose work may conflict with that of m: they
+// land on the same branch, and m is not built on them.
+func Rivals(m *store.Mission, missions []*store.Mission) []*store.Mission {
+	beneath, _ := stack.Beneath(m) // whatever needs those says what is wrong
+	return slices.DeleteFunc(slices.Clone(missions), func(other *store.Mission) bool {
+		isBeneath := slices.ContainsFunc(beneath, func(task *store.Mission) bool { return task.ID == other.ID })
+		return other.ID == m.ID || other.Plan.Target != m.Plan.Target || isBeneath
+	})
 }
 
 // openMissions returns those that have a ref and unfinished work. The commit hook asks, and
