@@ -2,7 +2,6 @@ package cli
 
 import (
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -29,19 +28,15 @@ func showConflicts(out *screen.Screen, r *workflow.Forecast) {
 		out.Line("No conflict is in sight.")
 		return
 	}
-	next := ""
 	for _, c := range r.Conflicts {
-		first := c.Work[0]
-		out.Line("%s of %s conflicts with %s", screen.Bold.Of(first.WP), first.Mission, screen.Bold.Of(c.Other(first)))
+		first, second := c.Other(workflow.About{}), c.Other(c.Work[0])
+		out.Line("%s conflicts with %s", screen.Bold.Of(first), screen.Bold.Of(second))
 		for _, path := range c.Paths {
 			out.Line("  %s", path)
 		}
-		if len(c.Work) == 1 && next == "" {
-			next = text.Command("git", "kitty", "catch-up", string(first.WP), "--mission", first.Mission)
-		}
 	}
-	if next == "" {
+	if r.Next == "" {
 		out.Line("Whichever lands second will have to catch up.")
 	}
-	out.Next(next)
+	out.Next(r.Next)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
@@ -54,8 +55,8 @@ func showAttention(out *screen.Screen, needs []workflow.Attention, isTask map[st
 	out.Line("%s", screen.Bold.Of("Needs you"))
 	for _, need := range needs[:min(len(needs), mostNeedsShown)] {
 		name := need.Mission
-		if need.WP != nil && !isTask[need.Mission] {
-			name = string(*need.WP) + " of " + name
+		if need.WP != nil {
+			name = spell.Work{Mission: need.Mission, Code: *need.WP, IsTask: isTask[need.Mission]}.Name()
 		}
 		const mostDetailLines = 2
 		showNeed(out, need.Reason, name, need.Detail, need.Command, mostDetailLines)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
-	"github.com/git-kitty/git-kitty/pkg/internal/text"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
@@ -51,11 +51,7 @@ func (c *reviewCmd) show(out *screen.Screen, r *workflow.Reviewed) {
 	showMove(out, &r.Moved)
 	if r.Prompt != "" {
 		showFields(out, "workspace", r.Workspace, "prompt", r.Prompt)
-		reject := []string{"git", "kitty", "review", "--reject", "--note", "WHAT MUST CHANGE", "--context", r.Token}
-		if c.Agent != "" {
-			reject = append(reject, "--agent="+c.Agent)
-		}
-		out.Line("To send it back: %s", text.Command(reject...))
+		out.Line("To send it back: %s", spell.Reject(spell.Identity(r.Token, status.Actor(c.Agent))))
 	}
 	out.Next(r.Next)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/tasks"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -86,21 +87,21 @@ func (c *taskCmd) action() action {
 func showTask(out *screen.Screen, r *workflow.Started) {
 	switch {
 	case r.State == status.Planned:
-		out.Line("%s is on the board.", screen.Bold.Of(nameOf(r)))
-		out.Next(startCommand(r))
+		out.Line("%s is on the board.", screen.Bold.Of(workOf(r).Name()))
+		out.Next(workOf(r).Command("implement"))
 	case !r.Task:
 		showStarted(out, r)
 	default:
 		out.Line("%s is in progress, with %s.", screen.Bold.Of(r.Mission), r.Agent)
 		showFields(out, "workspace", r.Workspace, "owns", text.List(r.Owned), "prompt", r.Prompt)
-		out.Line("Commit the work there. Then: %s", text.Command("git", "kitty", "land", r.Mission))
+		out.Line("Commit the work there. Then: %s", workOf(r).Command("land"))
 		out.Next(text.Command("cd", r.Workspace))
 	}
 }
 
 func showBacklog(out *screen.Screen, r *tasks.Backlog) {
 	for _, task := range r.Tasks {
-		out.Line("%s", screen.Bold.Of(nameOf(task)))
+		out.Line("%s", screen.Bold.Of(workOf(task).Name()))
 	}
 	out.Line("Put %s on the board.", text.Count(len(r.Tasks), "task"))
 	if len(r.Skipped) > 0 {
@@ -110,20 +111,10 @@ func showBacklog(out *screen.Screen, r *tasks.Backlog) {
 		out.Line("Left out %d ticked or struck out, with all beneath.", len(r.Ticked))
 	}
 	if len(r.Tasks) > 0 {
-		out.Next(startCommand(r.Tasks[0]))
+		out.Next(workOf(r.Tasks[0]).Command("implement"))
 	}
 }
 
-func nameOf(r *workflow.Started) string {
-	if r.Task {
-		return r.Mission
-	}
-	return string(r.WP) + " of " + r.Mission
-}
-
-func startCommand(r *workflow.Started) string {
-	if r.Task {
-		return text.Command("git", "kitty", "implement", r.Mission)
-	}
-	return text.Command("git", "kitty", "implement", string(r.WP), "--mission", r.Mission)
+func workOf(r *workflow.Started) spell.Work {
+	return spell.Work{Mission: r.Mission, Code: r.WP, IsTask: r.Task}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/conflicts"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -18,6 +19,8 @@ type ConflictsRequest struct {
 // Forecast lists conflicts.
 type Forecast struct {
 	Conflicts []Conflict `json:"conflicts"`
+	// Next catches up the first work that conflicts with its target, if any does.
+	Next string `json:"next_command"`
 	fault.Notes
 }
 
@@ -26,6 +29,9 @@ type Conflict struct {
 	Work   []About  `json:"work"`
 	Target string   `json:"target_branch"`
 	Paths  []string `json:"paths"`
+
+	// tasks is those missions of Work that are tasks.
+	tasks []string
 }
 
 // Conflicts tries the committed tips of open work against each other, across missions,
@@ -45,7 +51,7 @@ func Conflicts(s *store.Store, req ConflictsRequest) (*Forecast, error) {
 	found = slices.DeleteFunc(found, func(c conflicts.Conflict) bool {
 		return !slices.ContainsFunc(c.Work, func(party conflicts.Party) bool { return party.Mission == m.Slug })
 	})
-	return &Forecast{Conflicts: describeConflicts(found)}, err
+	return forecastOf(found), err
 }
 
 func allConflicts(s *store.Store) (*Forecast, error) {
@@ -54,13 +60,29 @@ func allConflicts(s *store.Store) (*Forecast, error) {
 		return nil, err
 	}
 	found, err := conflicts.Among(s, missions)
-	return &Forecast{Conflicts: describeConflicts(found)}, err
+	return forecastOf(found), err
+}
+
+func forecastOf(found []conflicts.Conflict) *Forecast {
+	r := &Forecast{Conflicts: describeConflicts(found)}
+	for _, c := range r.Conflicts {
+		isWithTarget := len(c.Work) == 1
+		if isWithTarget {
+			r.Next = c.spelled(c.Work[0]).Command("catch-up")
+			break
+		}
+	}
+	return r
+}
+
+func (c Conflict) spelled(side About) spell.Work {
+	return spell.Work{Mission: side.Mission, Code: side.WP, IsTask: slices.Contains(c.tasks, side.Mission)}
 }
 
 func describeConflicts(found []conflicts.Conflict) []Conflict {
 	var described []Conflict
 	for _, c := range found {
-		conflict := Conflict{Target: c.Target, Paths: c.Paths}
+		conflict := Conflict{Target: c.Target, Paths: c.Paths, tasks: c.Tasks}
 		for _, party := range c.Work {
 			conflict.Work = append(conflict.Work, About(party))
 		}
@@ -70,6 +92,7 @@ func describeConflicts(found []conflicts.Conflict) []Conflict {
 }
 
 // Other names the side of a conflict that is not the given work, as seen from that work's mission.
+// For no work at all, it names the first side in full.
 func (c Conflict) Other(own About) string {
 	for _, other := range c.Work {
 		switch {
@@ -77,7 +100,7 @@ func (c Conflict) Other(own About) string {
 		case other.Mission == own.Mission:
 			return string(other.WP)
 		default:
-			return string(other.WP) + " of " + other.Mission
+			return c.spelled(other).Name()
 		}
 	}
 	return c.Target

@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -69,7 +70,7 @@ func Resolve(s *store.Store, sub Subject) (*Context, error) {
 		Token: token, ProjectUUID: policy.Project.UUID, FeatureSlug: m.Slug, WPID: wp.Code, Title: wp.Title, Target: m.Plan.Target,
 		Repo: s.Root, Ref: ws.Branch, Surface: wp.Surface, Owned: wp.Patterns(m.Board), Mode: wp.Mode, ModeSource: modeSource(wp),
 		Lane: laneOf(wp), State: m.Of(wp).State, Workspace: ws.Path, File: fileOf(m, wp), Dir: folderOf(m),
-		Shared: wp.SharedPatterns(m.Board), Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, identity(token, sub.given())),
+		Shared: wp.SharedPatterns(m.Board), Dependencies: wp.Dependencies, DependencyMode: "independent", Completion: completion(m, wp, spell.Identity(token.Token, sub.given())),
 	}
 	if len(wp.Dependencies) > 0 {
 		c.DependencyMode = "chained"
@@ -114,14 +115,6 @@ func laneOf(wp *plan.WP) *plan.Lane {
 		return nil
 	}
 	return &wp.Lane
-}
-
-// identity returns the flags that name a work package and, if there is one, an agent.
-func identity(token binding.Token, agent status.Actor) string {
-	if agent == "" {
-		return "--context " + token.Token
-	}
-	return text.Command("--context", token.Token, "--agent="+string(agent))
 }
 
 // completion returns the commands that finish the work. Planning work is known by the commits that our command makes.

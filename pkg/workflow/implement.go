@@ -8,7 +8,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/documents"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -98,7 +100,7 @@ func describeStart(m *store.Mission, wp *plan.WP, ws *workspace.Workspace, who a
 		Branch:     ws.Branch,
 		Owned:      wp.Patterns(m.Board),
 		Shared:     wp.SharedPatterns(m.Board),
-		Completion: completion(m, wp, identity(token, given)),
+		Completion: completion(m, wp, spell.Identity(token.Token, given)),
 	}
 	if r.Port, err = s.Port(ws.Worktree); err != nil {
 		return nil, err
@@ -136,7 +138,7 @@ func start(ctx context.Context, s *store.Store, m *store.Mission, wp *plan.WP, w
 	ws, inputs, failure := prepare(ctx, m, wp)
 	switch {
 	case fault.Is(failure, fault.MergeConflict): // the workspace is there, and its holder is to resolve it
-		again := m.Command("implement", string(wp.Code), "--agent", string(prepared.Holder))
+		again := spell.Command(m, agenda.Action{Kind: agenda.Resume, WP: wp, Holder: prepared.Holder}, actor.Actor{})
 		return nil, nil, explainConflict(m, wp, who, fault.From(failure).Try(again))
 	case failure != nil:
 		prepared.Failure = fault.From(failure).Code

@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -43,7 +44,7 @@ func workBrief(s *store.Store, m *store.Mission, wp *plan.WP, agent status.Actor
 	st := m.Of(wp)
 	brief.WP = &playbook.Work{
 		Code: string(wp.Code), Title: wp.Title, Body: plan.Body(file), Workspace: ws.Path, Planning: wp.IsPlanning(),
-		Identity: identity(binding.For(m, wp), agent), Owned: wp.Patterns(m.Board), Subtasks: wp.Subtasks, Author: string(st.Agent),
+		Identity: spell.Identity(binding.For(m, wp).Token, agent), Owned: wp.Patterns(m.Board), Subtasks: wp.Subtasks, Author: string(st.Agent),
 	}
 	brief.WP.Unscoped = wp.Unscoped
 	brief.WP.Given = wp.GivenPatterns(m.Board)

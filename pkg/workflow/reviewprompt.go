@@ -78,7 +78,7 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 	}
 	w.Finish = []string{
 		text.Command(append([]string{"git", "kitty", "review", "--approve"}, spell.CommitFlag(string(change.Tip))...)...) + " " + w.Identity,
-		`git kitty review --reject --note "WHAT MUST CHANGE" ` + w.Identity,
+		spell.Reject(w.Identity),
 	}
 	shown.prompt, err = playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("review", brief)
 	return shown, err

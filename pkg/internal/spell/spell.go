@@ -48,7 +48,10 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 	}
 
 	// A person lands a task in one command. An agent hands it in, as any other work.
-	landsTask := m.Plan.Task && (a.Kind == agenda.Land || (a.Kind == agenda.HandIn && !who.Named))
+	personHandsIn := a.Kind == agenda.HandIn && !who.Named
+	landsTask := m.Plan.Task && (a.Kind == agenda.Land || personHandsIn)
+	landsByRequest := a.Kind == agenda.Land && m.ViaRequests()
+	isLandingLost := landsByRequest && a.WP != nil && m.Of(a.WP).State == status.Done
 	switch {
 	case landsTask:
 		return Land(m, m.Plan.WPs[0]) + AgentFlag(who)
@@ -56,9 +59,9 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 		return On(m, a.WP, "implement") + AgentFlag(who)
 	case a.Kind == agenda.Replan:
 		return m.Command("topology")
-	case a.Kind == agenda.Land && m.ViaRequests() && a.WP != nil && m.Of(a.WP).State == status.Done: // its landing was lost, and its request is over
+	case isLandingLost: // its request is over
 		a.Kind = agenda.Reject
-	case a.Kind == agenda.Land && m.ViaRequests():
+	case landsByRequest:
 		return Submit(m, nil) + AgentFlag(who)
 	case a.Kind == agenda.Land && a.WP == nil:
 		return m.Command("merge") + AgentFlag(who)
@@ -73,23 +76,59 @@ func Command(m *store.Mission, a agenda.Action, who actor.Actor) string {
 	return On(m, a.WP, verb, flags...) + AgentFlag(who)
 }
 
-// On returns a command whose argument is a work package. A task goes by its name.
-func On(m *store.Mission, wp *plan.WP, verb string, flags ...string) string {
-	if m.Plan.Task {
-		return text.Command(slices.Concat([]string{"git", "kitty", verb, m.Slug}, flags)...)
-	}
-	return m.Command(slices.Concat([]string{verb, string(wp.Code)}, flags)...)
+// Work is a work package as a result has it, without its mission at hand.
+type Work struct {
+	Mission string
+	Code    status.Code
+	IsTask  bool
 }
+
+func workOf(m *store.Mission, wp *plan.WP) Work {
+	if m.Plan.Task {
+		return Work{Mission: m.Slug, IsTask: true}
+	}
+	return Work{Mission: m.Slug, Code: wp.Code}
+}
+
+// Command returns a command whose argument is the work. A task goes by its name.
+func (w Work) Command(verb string, flags ...string) string {
+	if w.IsTask {
+		return text.Command(slices.Concat([]string{"git", "kitty", verb, w.Mission}, flags)...)
+	}
+	m := store.Mission{Slug: w.Mission}
+	return m.Command(slices.Concat([]string{verb, string(w.Code)}, flags)...)
+}
+
+// Name returns what people call the work when its mission does not go without saying.
+func (w Work) Name() string {
+	if w.IsTask {
+		return w.Mission
+	}
+	return string(w.Code) + " of " + w.Mission
+}
+
+// On is Work.Command for a work package of a mission.
+func On(m *store.Mission, wp *plan.WP, verb string, flags ...string) string {
+	return workOf(m, wp).Command(verb, flags...)
+}
+
+// Name is Work.Name for a work package of a mission.
+func Name(m *store.Mission, wp *plan.WP) string { return workOf(m, wp).Name() }
 
 // Land returns the command that takes one work package from where it stands to its target.
 func Land(m *store.Mission, wp *plan.WP) string { return On(m, wp, "land") }
 
-// Name returns what people call a work package when its mission does not go without saying.
-func Name(m *store.Mission, wp *plan.WP) string {
-	if m.Plan.Task {
-		return m.Slug
+// Identity returns the flags that name a work package by its token, and the agent if one is given.
+func Identity(token string, agent status.Actor) string {
+	if agent == "" {
+		return "--context " + token
 	}
-	return string(wp.Code) + " of " + m.Slug
+	return text.Command("--context", token, "--agent="+string(agent))
+}
+
+// Reject returns the command that sends back the work of an Identity.
+func Reject(identity string) string {
+	return text.Command("git", "kitty", "review", "--reject", "--note", placeholderNote) + " " + identity
 }
 
 // AgentFlag returns what to add to a command for it to be this actor's.

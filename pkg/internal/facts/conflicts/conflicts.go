@@ -29,6 +29,8 @@ type Conflict struct {
 	Work   []Party
 	Target string
 	Paths  []string
+	// Tasks is those missions of Work that are tasks.
+	Tasks []string
 }
 
 // Around returns the conflicts among the open work of a mission, and of all that have a lane in this clone.
@@ -108,7 +110,23 @@ func Among(s *store.Store, missions []*store.Mission) ([]Conflict, error) {
 		}
 		known.save(s)
 	}
-	return known.conflicts(all), nil
+	found := known.conflicts(all)
+	markTasks(found, missions)
+	return found, nil
+}
+
+func markTasks(found []Conflict, missions []*store.Mission) {
+	isTask := map[string]bool{}
+	for _, m := range missions {
+		isTask[m.Slug] = m.Plan.Task
+	}
+	for i, c := range found {
+		for _, party := range c.Work {
+			if isTask[party.Mission] {
+				found[i].Tasks = append(found[i].Tasks, party.Mission)
+			}
+		}
+	}
 }
 
 // Of returns those conflicts that a work package takes part in.
