@@ -24,12 +24,16 @@ installs the hooks. In a folder of a project it takes that project, and given no
 }
 
 func (c *initCmd) action() action {
-	isNewFolder := false
+	isNewFolder, hasMissions := false, false
+	show := func(out *screen.Screen, r *project.InitResult) { showInit(out, r, hasMissions) }
 	return inRepository(func(s *session, st *store.Store) (*project.InitResult, error) {
+		// Without --here, a folder that a project has already stands for that project.
 		isInNoProject := c.Dir != "" && !st.HasProjectFiles()
 		if c.Here || isNewFolder || isInNoProject {
 			st.StartIn(s.dir)
 		}
+		missions, _ := st.Names() // they only decide what is offered next
+		hasMissions = len(missions) > 0
 		r, err := st.Init()
 		if err != nil || r.UUID == "" || len(c.AI) == 0 {
 			return r, err
@@ -40,7 +44,7 @@ func (c *initCmd) action() action {
 			r.Note(added.Noted()...)
 		}
 		return r, err
-	}, showInit).after(func(s *session) (err error) {
+	}, show).after(func(s *session) (err error) {
 		if _, err = agents.Lookup(c.AI); err != nil || c.Dir == "" {
 			return err
 		}
@@ -52,7 +56,7 @@ func (c *initCmd) action() action {
 	})
 }
 
-func showInit(out *screen.Screen, r *project.InitResult) {
+func showInit(out *screen.Screen, r *project.InitResult, hasMissions bool) {
 	if r.UUID == "" {
 		out.Next("git kitty upgrade")
 		return
@@ -60,5 +64,9 @@ func showInit(out *screen.Screen, r *project.InitResult) {
 	out.Line("%s is a git kitty project, and its hooks are installed.", r.Root)
 	showPaths(out, r.Written, nil)
 	showHowToShareShims(out, r.Written)
+	if hasMissions {
+		out.Next("git kitty status")
+		return
+	}
 	out.Next("git kitty mission create my-feature")
 }
