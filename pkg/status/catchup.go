@@ -18,8 +18,7 @@ func (s *Standing) catchUp(e *Event) {
 		s.Start = &Git{Commit: s.Start.Commit, Onto: e.Git.Onto, Inputs: e.Git.Inputs}
 	}
 	isOnRecord := e.Git.From != "" && e.Git.From == s.Reviewed().Commit
-	awaitsVerdictOrLanding := s.State.UnderReview() || s.State == Approved
-	if !isOnRecord || !awaitsVerdictOrLanding {
+	if !isOnRecord || !s.State.isHandedIn() {
 		return
 	}
 	s.SameAs = append(s.SameAs, e.Git.From)

@@ -159,7 +159,7 @@ func (e *Event) Overrides() bool {
 
 // Rejects reports whether the transition sends handed-in work back.
 func (e *Event) Rejects() bool {
-	return (e.From.UnderReview() || e.From == Approved) && (e.To == InProgress || e.To == Planned) && e.Voids == nil
+	return e.From.isHandedIn() && (e.To == InProgress || e.To == Planned) && e.Voids == nil
 }
 
 // Seal completes a new event whose ID and At are set, and fixes its bytes. It is

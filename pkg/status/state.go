@@ -73,6 +73,9 @@ func (s State) Satisfies() bool { return s == Approved || s == Done }
 // UnderReview reports whether s is for_review or in_review.
 func (s State) UnderReview() bool { return s == ForReview || s == InReview }
 
+// isHandedIn reports whether work in this state awaits a verdict or its landing.
+func (s State) isHandedIn() bool { return s.UnderReview() || s == Approved }
+
 // Progress returns 100 times the mean weight of the states, to four decimals.
 // Canceled work weighs nothing and stays in the count.
 func Progress(states []State) float64 {

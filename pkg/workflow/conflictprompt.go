@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -96,7 +97,7 @@ func afterResolving(st *status.Standing, identity string) []string {
 		return append(commands, "git kitty implement "+identity)
 	}
 	commands = append(commands, "git kitty catch-up "+identity)
-	if st.State.UnderReview() || st.State == status.Approved {
+	if landing.IsHandedIn(st.State) {
 		commands = append(commands, "git kitty move --to for_review "+identity)
 	}
 	return commands

@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/landed"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -72,7 +73,7 @@ func gatherClaim(m *store.Mission, q question, facts *moves.Facts) error {
 
 func gatherCatchUp(m *store.Mission, q question, facts *moves.Facts) (err error) {
 	st := m.Of(q.WP)
-	if !st.State.UnderReview() && st.State != status.Approved {
+	if !landing.IsHandedIn(st.State) {
 		return nil
 	}
 	if facts.Behind, err = workspace.IsBehind(m, q.WP, git.OID(st.Reviewed().Commit)); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -51,7 +52,7 @@ func Move(ctx context.Context, s *store.Store, req MoveRequest) (*Moved, error) 
 	if to == status.Canceled {
 		return done.Moved, ruling.SetAside(done.m, done.wp)
 	}
-	if to.UnderReview() || to == status.Approved {
+	if landing.IsHandedIn(to) {
 		s.Note(cautions(done.m, done.wp)...)
 	}
 	awaitsWorkspace := to == status.InProgress && done.To == status.Claimed

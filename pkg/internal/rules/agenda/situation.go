@@ -41,12 +41,12 @@ func (s Situation) Startable() []*plan.WP {
 // IsTakenOut reports whether done work has left the target, and may not simply be
 // landed again: it was reverted, or it was lost and had never been approved.
 func (s Situation) IsTakenOut(wp *plan.WP) bool {
-	state := s.Facts.Landings[wp.ID].State
-	if state != landing.Reverted && state != landing.Lost {
+	verdict := s.Facts.Landings[wp.ID]
+	if !verdict.HasLeft() {
 		return false
 	}
 	st := s.Board.Of(wp.Code)
-	return st.State == status.Done && (state == landing.Reverted || st.LandedUnapproved())
+	return st.State == status.Done && (verdict.State == landing.Reverted || st.LandedUnapproved())
 }
 
 // NeedsNewApproval reports whether approved or done work can land only after another review.
@@ -80,7 +80,6 @@ func (s Situation) InReviewWithAnother(wp *plan.WP) bool {
 // Finished reports whether all work is canceled, or done and still in the target.
 func (s Situation) Finished() bool {
 	return !slices.ContainsFunc(s.Plan.WPs, func(wp *plan.WP) bool {
-		state := s.Facts.Landings[wp.ID].State
-		return !s.Board.Of(wp.Code).State.Final() || state == landing.Lost || state == landing.Reverted
+		return !s.Board.Of(wp.Code).State.Final() || s.Facts.Landings[wp.ID].HasLeft()
 	})
 }

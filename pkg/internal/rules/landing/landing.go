@@ -3,7 +3,11 @@
 // once matched, is only evidence: the change may have been undone since.
 package landing
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/git-kitty/git-kitty/pkg/status"
+)
 
 // State is the answer to "has it landed?".
 type State string
@@ -50,6 +54,12 @@ type Verdict struct {
 	// Doubt says why git cannot tell.
 	Doubt string
 }
+
+// HasLeft reports whether the work reached the target, and is there no more.
+func (v Verdict) HasLeft() bool { return v.State == Reverted || v.State == Lost }
+
+// IsHandedIn reports whether work in this state awaits a verdict or, with an approval, its landing.
+func IsHandedIn(state status.State) bool { return state.UnderReview() || state == status.Approved }
 
 // Facts is what git shows of one work package.
 type Facts struct {

@@ -50,14 +50,11 @@ func (d *decider) move() error {
 	return d.finish()
 }
 
-func (d *decider) awaitsVerdictOrLanding() bool {
-	return d.state.UnderReview() || d.state == status.Approved
-}
+func (d *decider) awaitsVerdictOrLanding() bool { return landing.IsHandedIn(d.state) }
 
 // hasLeftTarget reports whether the work is done, but its change is no longer there.
 func (d *decider) hasLeftTarget() bool {
-	state := d.facts.Landings[d.wp.ID].State
-	return d.state == status.Done && (state == landing.Reverted || state == landing.Lost)
+	return d.state == status.Done && d.facts.Landings[d.wp.ID].HasLeft()
 }
 
 // takeUp puts claimed or blocked work in progress.
@@ -151,8 +148,7 @@ func (d *decider) force() {
 		return
 	}
 	e := status.Event{To: to, Force: new(true), Reason: d.req.Note}
-	isAboutCommit := to.UnderReview() || to == status.Approved
-	if isAboutCommit && d.facts.ChangeProblem == nil && d.facts.Change.Commit != "" {
+	if landing.IsHandedIn(to) && d.facts.ChangeProblem == nil && d.facts.Change.Commit != "" {
 		e.Git = d.facts.Change.git()
 	}
 	sameCommit := e.Git == nil || e.Git.Commit == d.st.Reviewed().Commit

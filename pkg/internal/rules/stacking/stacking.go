@@ -4,6 +4,7 @@ package stacking
 import (
 	"slices"
 
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -30,4 +31,4 @@ func Beneath(p *plan.Plan, board *status.Board, wp *plan.WP) []*plan.WP {
 }
 
 // MayGoUp reports whether work in this state has a commit to submit.
-func MayGoUp(state status.State) bool { return state.UnderReview() || state == status.Approved }
+func MayGoUp(state status.State) bool { return landing.IsHandedIn(state) }
