@@ -11,11 +11,11 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/project"
-	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
 )
@@ -51,11 +51,8 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 		return nil, err
 	}
 	st := m.Of(wp)
-	stillHasItsLane := st.State == status.Approved && !wp.IsPlanning() && lanes.Successor(m, wp) == nil
-	isUnderWay := st.State == status.InProgress || st.State.UnderReview() || stillHasItsLane
-	if !isUnderWay || st.Start == nil {
-		return nil, refuse(fault.IllegalTransition, wp, "%s is %s, and only work that has been started with implement can commit", wp.Code, st.State).
-			Try(cmp.Or(situation.NextCommand(m, wp, who), m.Command("status")))
+	if reason := moves.CannotCommit(wp, st, lanes.Successor(m, wp)); reason != nil {
+		return nil, reason.Try(cmp.Or(situation.NextCommand(m, wp, who), m.Command("status")))
 	}
 	release, err := workspace.LockLane(s, m, wp)
 	if err != nil {
@@ -63,8 +60,14 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	}
 	defer release()
 	ws, err := workspace.Resolve(s, m, wp)
-	policy, policyErr := s.Policy(m.Plan.Target)
-	if err := cmp.Or(err, policyErr, s.Repo.CheckIdentity()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	policy, err := s.Policy(m.Plan.Target)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Repo.CheckIdentity(); err != nil {
 		return nil, err
 	}
 	if wp.IsPlanning() && m.ViaRequests() && (ws.Worktree == nil || !m.HasOwnBranch()) {
@@ -76,7 +79,7 @@ func Commit(s *store.Store, req CommitRequest) (*Committed, error) {
 	if ws.Worktree != nil && len(ws.Worktree.MergeHeads()) > 0 {
 		return nil, unfinishedMerge(ws.Path).With(fault.Details{WP: string(wp.Code), Workspace: ws.Path})
 	}
-	r := &Committed{About: About{m.Slug, wp.Code}, Next: m.Command("status")}
+	r := &Committed{About: About{Mission: m.Slug, WP: wp.Code}, Next: m.Command("status")}
 	if !who.Named || !who.IsShutOut(st) {
 		r.Next = spell.Command(m, agenda.Action{Kind: agenda.HandIn, WP: wp}, who)
 	}

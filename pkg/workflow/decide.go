@@ -8,7 +8,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
-	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -59,7 +58,7 @@ func (sub Subject) settle(s *store.Store, req moves.Request) (*settled, error) {
 		return nil, err
 	}
 	update := s.Update
-	if changesClaim(m.Of(wp), req) {
+	if moves.ChangesClaim(m.Of(wp), req) {
 		update = s.Claim
 	}
 	r := &Moved{About: About{Mission: m.Slug, WP: wp.Code}}
@@ -88,21 +87,4 @@ func (r *settled) describe() {
 	r.To = st.State
 	r.Event = st.EventID
 	r.Next = situation.NextCommand(r.m, r.wp, r.who)
-}
-
-// changesClaim reports whether a request takes work or gives it up, which other clones may have to agree to.
-func changesClaim(st *status.Standing, req moves.Request) bool {
-	if req.Verb == moves.Release {
-		return true
-	}
-	isRejection := st.State.UnderReview() || st.State.Satisfies()
-	switch req.To {
-	case status.Claimed:
-		return true
-	case status.InProgress:
-		return st.Agent == ""
-	case status.Planned:
-		return !isRejection
-	}
-	return false
 }

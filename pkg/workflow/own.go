@@ -201,8 +201,9 @@ func (c *filesChange) findReceiver(typed string) (*plan.WP, error) {
 		return nil, fault.New(fault.WPNotFound, "%s has no work package %q to give files to", c.tx.Slug, typed).Try(board)
 	case receiver == c.wp:
 		return nil, refuse(fault.Usage, c.wp, "%s cannot give files to itself; --wp names the giver, and --to the receiver", code).Try("git kitty help own give")
-	case c.tx.Of(receiver).State.Final():
-		return nil, refuse(fault.IllegalTransition, receiver, "%s is %s, and can own nothing more", code, c.tx.Of(receiver).State).Try(board)
+	}
+	if reason := moves.CannotOwnMore(receiver, c.tx.Of(receiver)); reason != nil {
+		return nil, reason.Try(board)
 	}
 	return receiver, nil
 }

@@ -18,6 +18,25 @@ import (
 // IsStale reports whether a holder has been silent for long enough to lose the claim.
 func IsStale(idle, limit time.Duration) bool { return idle >= limit }
 
+// ChangesClaim reports whether a request may take work or give it up, which other clones may have to agree to.
+func ChangesClaim(st *status.Standing, req Request) bool {
+	if req.Verb == Release {
+		return true
+	}
+	switch req.To {
+	case status.Claimed:
+		return true
+	case status.InProgress:
+		takesByForce := req.Force && !st.Exclusive
+		wasBlockedBeforeStart := st.State == status.Blocked && st.StartedAt == ""
+		return takesByForce || wasBlockedBeforeStart
+	case status.Planned:
+		isRejection := st.State.UnderReview() || st.State.Satisfies()
+		return !isRejection
+	}
+	return false
+}
+
 func (d *decider) claim() error {
 	who := d.req.Actor
 	held := d.state == status.Claimed || d.state == status.InProgress
@@ -188,9 +207,29 @@ func (d *decider) write() error {
 	return nil
 }
 
+// CannotCommit says why git kitty commit may not add to a work package as it stands, or returns nil.
+// successor is the work that has continued its lane, if any. The hook and run ask only for Write, in any state.
+func CannotCommit(wp *plan.WP, st *status.Standing, successor *plan.WP) *fault.Error {
+	stillHasItsLane := st.State == status.Approved && !wp.IsPlanning() && successor == nil
+	isUnderWay := st.State == status.InProgress || st.State.UnderReview() || stillHasItsLane
+	if isUnderWay && st.Start != nil {
+		return nil
+	}
+	return fault.New(fault.IllegalTransition, "%s is %s, and only work that has been started with implement can commit", wp.Code, st.State).
+		With(fault.Details{WP: string(wp.Code)})
+}
+
+// CannotOwnMore says why a work package may get no more files, or returns nil.
+func CannotOwnMore(wp *plan.WP, st *status.Standing) *fault.Error {
+	if !st.State.Final() {
+		return nil
+	}
+	return fault.New(fault.IllegalTransition, "%s is %s, and can own nothing more", wp.Code, st.State).With(fault.Details{WP: string(wp.Code)})
+}
+
 func (d *decider) widen() error {
-	if d.state.Final() {
-		return d.refuse(agenda.Action{}, fault.IllegalTransition, "%s is %s, and can own nothing more", d.wp.Code, d.state)
+	if reason := CannotOwnMore(d.wp, d.st); reason != nil {
+		return &Refusal{Reason: reason, Next: agenda.Action{Kind: agenda.ShowBoard}}
 	}
 	if d.isIntruder() && d.req.Force {
 		d.record(status.Event{Force: new(true), Delta: &status.Delta{Note: d.overrideNote("widened")}})
