@@ -116,24 +116,36 @@ func (p *Plan) Startable(b *status.Board) []*WP {
 	return ready
 }
 
+// depths has the length of the longest chain of unfinished work that ends in each work package, and so 0 for one that is finished.
+func (p *Plan) depths(b *status.Board) map[*WP]int {
+	depth := map[*WP]int{}
+	for _, wp := range p.Unfinished(b) {
+		depth[wp] = 1
+		for _, dep := range p.Needs(wp) {
+			depth[wp] = max(depth[wp], depth[dep]+1)
+		}
+	}
+	return depth
+}
+
 // CriticalPath returns the longest chain of work that is not yet approved.
 func (p *Plan) CriticalPath(b *status.Board) []*WP {
-	length, previous := map[*WP]int{}, map[*WP]*WP{}
+	depth := p.depths(b)
 	var last *WP
 	for _, wp := range p.Unfinished(b) {
-		for _, dep := range p.Needs(wp) {
-			if length[dep] > length[previous[wp]] {
-				previous[wp] = dep
-			}
-		}
-		length[wp] = length[previous[wp]] + 1
-		if length[wp] > length[last] {
+		if depth[wp] > depth[last] {
 			last = wp
 		}
 	}
-	var longest []*WP
-	for wp := last; wp != nil; wp = previous[wp] {
-		longest = append(longest, wp)
+	if last == nil {
+		return nil
+	}
+	longest := []*WP{last}
+	for depth[last] > 1 {
+		needs := p.Needs(last)
+		previous := slices.IndexFunc(needs, func(dep *WP) bool { return depth[dep] == depth[last]-1 })
+		last = needs[previous]
+		longest = append(longest, last)
 	}
 	slices.Reverse(longest)
 	return longest

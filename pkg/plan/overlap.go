@@ -129,7 +129,7 @@ func (h Holding) overlaps(other Holding, isFile func(string) bool) iter.Seq[Over
 }
 
 // Permits reports whether an overlap is allowed: both are code work, and one
-// depends on the other.
+// depends on the other. checkOverlap asks the same of every pair, through an ancestry.
 func (p *Plan) Permits(o Overlap) bool {
 	return mayTakeTurns(o.A, o.B) && (p.Upstream(o.B)[o.A] || p.Upstream(o.A)[o.B])
 }

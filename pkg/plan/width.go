@@ -30,15 +30,13 @@ const mostBottlenecks = 5
 func (l *layout) width(p *Plan, b *status.Board) Width {
 	w := Width{CriticalPath: Codes(p.CriticalPath(b))}
 	w.Rounds = len(w.CriticalPath)
-	round, size := map[*WP]int{}, map[int]int{}
+	round, size := p.depths(b), map[int]int{}
 	inTurn := map[string]map[status.Code]bool{}
 	for _, wp := range p.Unfinished(b) {
-		round[wp] = 1
 		for _, dep := range p.Needs(wp) {
 			if round[dep] == 0 { // it is finished
 				continue
 			}
-			round[wp] = max(round[wp], round[dep]+1)
 			for o := range l.overlaps(dep, wp) {
 				if inTurn[o.Subject] == nil {
 					inTurn[o.Subject] = map[status.Code]bool{}
