@@ -21,7 +21,7 @@ progress, that includes its uncommitted files. Flags after the name, and paths a
 
 // rearrange keeps our own flags and the name, and puts the rest aside for git.
 func (*diffCmd) rearrange(s *session, args []string) (own []string) {
-	takesValue := []string{"--context", "--mission", "--feature", "--agent", "--actor", "--wp"}
+	takesValue := valueFlags(new(diffCmd))
 	const mostWords = 2 // the verb and the name
 	words := 0
 	for i := 0; i < len(args); i++ {

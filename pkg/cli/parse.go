@@ -117,3 +117,18 @@ func Recognize(args []string) (string, error) {
 	ctx, err := kong.Trace(newParser(new(globalFlags), *findVerb(name)), args)
 	return strings.Join(pathOf(ctx.Selected()), " "), err
 }
+
+// valueFlags returns the flags of a verb's grammar that take a value, with their aliases.
+func valueFlags(grammar any) []string {
+	var names []string
+	for _, flag := range kong.Must(grammar, kong.NoDefaultHelp()).Model.Flags {
+		if flag.IsBool() {
+			continue
+		}
+		names = append(names, "--"+flag.Name)
+		for _, alias := range flag.Aliases {
+			names = append(names, "--"+alias)
+		}
+	}
+	return names
+}

@@ -37,7 +37,7 @@ take the task's name, or the start of it, wherever they take a work package.
 
 // rearrange lets a title begin with a dash. Only one that could be a mistyped flag needs a -- before it.
 func (*taskCmd) rearrange(_ *session, args []string) []string {
-	takesValue := []string{"--body", "--owns", "--after", "--from", "--target", "--mission", "--agent"}
+	takesValue := valueFlags(new(taskCmd))
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		word := args[i]
 		flag, _, _ := strings.Cut(word, "=")
