@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
@@ -34,6 +35,8 @@ type Mission struct {
 	draft  draftInputs
 	// events is the whole log, once it has been read; unsaved is the part that the ref lacks.
 	events, unsaved []*status.Event
+	// records gives the events of Notices, which are parsed when they are first asked for.
+	records func() []*status.Event
 }
 
 // State is what a mission's log and plan add up to.
@@ -86,14 +89,29 @@ func (m *Mission) Open() bool {
 
 // Records returns the records of the given types, in order.
 func (m *Mission) Records(types ...string) []*status.Event {
-	var lines []string
-	for _, line := range m.Notices {
-		if slices.ContainsFunc(types, func(name string) bool { return strings.Contains(line, name) }) { // parsing costs more
-			lines = append(lines, line)
+	parse := m.records
+	if parse == nil { // the mission was not read from a store
+		parse = parseOnce(m.Notices)
+	}
+	var wanted []*status.Event
+	for _, e := range parse() {
+		if slices.Contains(types, e.Type) {
+			wanted = append(wanted, e)
 		}
 	}
-	events, _ := status.Parse([]byte(strings.Join(lines, "\n"))) // they were parsed once before
-	return slices.DeleteFunc(events, func(e *status.Event) bool { return !slices.Contains(types, e.Type) })
+	return wanted
+}
+
+func (m *Mission) setNotices(lines []string) {
+	m.Notices = lines
+	m.records = parseOnce(lines)
+}
+
+func parseOnce(lines []string) func() []*status.Event {
+	return sync.OnceValue(func() []*status.Event {
+		events, _ := status.Parse([]byte(strings.Join(lines, "\n"))) // they were sound when they were noticed
+		return events
+	})
 }
 
 // Events returns the whole log, in order.

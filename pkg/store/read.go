@@ -125,6 +125,7 @@ func (m *Mission) load(meta plan.Meta, target string) error {
 	}
 	key := m.cacheKey(m.draft)
 	if m.store.readCache(m.Slug, key, &m.State) {
+		m.setNotices(m.Notices)
 		return nil
 	}
 	if err := m.reduce(); err != nil {
@@ -266,7 +267,8 @@ func (m *Mission) reduce() error {
 }
 
 func (m *Mission) summarize() error {
-	m.Plan, m.PlanEvent, m.Notices = nil, "", nil
+	m.Plan, m.PlanEvent = nil, ""
+	m.setNotices(nil)
 	sound := m.events
 	for i, e := range slices.Backward(m.events) {
 		if !pinsPlan(e) || m.Plan != nil {
@@ -316,6 +318,6 @@ func (m *Mission) followLane(wp *plan.WP) {
 // notice keeps a record that some command reads: ours, which name an actor, and decisions.
 func (m *Mission) notice(e *status.Event) {
 	if e.Kind() == status.Record && e.Type != status.PlanPinned && (e.Actor != "" || strings.HasPrefix(e.Type, "DecisionPoint")) {
-		m.Notices = append(m.Notices, string(e.Line()))
+		m.setNotices(append(m.Notices, string(e.Line())))
 	}
 }
