@@ -87,7 +87,12 @@ func (s *Store) Pinned(id string) (bool, error) {
 	return h != nil && h.Plan != "", err
 }
 
+// headAt reads a commit only once, since listing, finding and reading a mission all begin here.
 func (s *Store) headAt(id string, commit git.OID) (*head, error) {
+	known, isKnown := s.heads[id]
+	if isKnown && known.commit == commit {
+		return &known, nil
+	}
 	data, err := s.Repo.ReadFile(commit, headFile)
 	if err != nil {
 		return nil, err
@@ -97,10 +102,18 @@ func (s *Store) headAt(id string, commit git.OID) (*head, error) {
 	if h.Format > secondFormat {
 		return nil, project.TooNew("the log of mission "+id+" has format", h.Format, secondFormat)
 	}
-	if err != nil || !plan.ValidSlug(h.Slug) || !h.Project.IsValid() || h.Target != "" && !plan.ValidBranch(h.Target) {
+	if err != nil || !h.isValid() {
 		return nil, fault.New(fault.FileInvalid, "%s%s does not hold a mission's log", project.MissionRefs, id).Try("git show --stat " + string(commit))
 	}
+	if s.heads != nil {
+		s.heads[id] = *h
+	}
 	return h, nil
+}
+
+func (h *head) isValid() bool {
+	isTargetValid := h.Target == "" || plan.ValidBranch(h.Target)
+	return plan.ValidSlug(h.Slug) && h.Project.IsValid() && isTargetValid
 }
 
 // segment is one file of the log on a ref.

@@ -28,6 +28,8 @@ import (
 type Store struct {
 	*project.Project
 	upgraded map[git.OID]bool
+	// heads has the last that was read of each mission, by its id.
+	heads map[string]head
 }
 
 // Open opens the project that dir is in.
@@ -40,7 +42,9 @@ func Open(dir string) (*Store, error) {
 }
 
 // New returns the store of a project.
-func New(p *project.Project) *Store { return &Store{p, map[git.OID]bool{}} }
+func New(p *project.Project) *Store {
+	return &Store{Project: p, upgraded: map[git.OID]bool{}, heads: map[string]head{}}
+}
 
 // Name identifies a mission. ID may be empty if the mission has a folder.
 type Name struct{ Slug, ID string }
