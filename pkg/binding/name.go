@@ -29,9 +29,8 @@ func byName(s *store.Store, word string) (*store.Mission, *plan.WP, error) {
 		m, err = onlyOpenTask(s, word, fault.From(err))
 	}
 	if fault.Is(err, fault.MissionNotFound) {
-		problem := fault.From(err)
-		problem.Message = strings.Replace(problem.Message, "no mission is", "no task or mission is", 1)
-		return nil, nil, problem.Try("git kitty status --all")
+		nearest := fault.From(err).Candidates
+		return nil, nil, fault.New(fault.MissionNotFound, "no task or mission is called %q", word).Try("git kitty status --all").Suggest(word, nearest)
 	}
 	if err != nil {
 		return nil, nil, err

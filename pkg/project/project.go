@@ -18,6 +18,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -200,7 +201,7 @@ func (p *Project) MergeWorktree(missionID string) *git.Worktree {
 func (p *Project) Actor(name string) (status.Actor, error) {
 	name = strings.TrimSpace(name)
 	if name == "" {
-		name = strings.TrimSpace(os.Getenv("KITTY_AGENT"))
+		name = strings.TrimSpace(os.Getenv(actor.NameVariable))
 	}
 	if name == "" {
 		name = p.Repo.Setting("user.name")

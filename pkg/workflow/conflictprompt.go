@@ -153,16 +153,11 @@ func (f *sideFinder) addDependency(wp *plan.WP, contested history.Paths, tips []
 	if err != nil || !contested.ChangedBy(changes) {
 		return err
 	}
-	for _, tip := range tips {
-		isThere, err := repo.Contains(tip, commit)
-		if err != nil {
-			return err
-		}
-		if isThere {
-			return f.addWork(f.m, wp)
-		}
+	isThere, err := history.AnyHas(repo, tips, commit)
+	if err != nil || !isThere {
+		return err
 	}
-	return nil
+	return f.addWork(f.m, wp)
 }
 
 // addCommit adds the work package that a commit landed or, if it names none, the commit.

@@ -28,11 +28,9 @@ func versionIn(m *store.Mission, tips []git.OID, approved []input, broughtIn sta
 	if err != nil {
 		return nil, err
 	}
-	for _, version := range earlier {
-		held, err := version.isAncestorOf(repo, tips)
-		if err != nil || held {
-			return []input{version}, err
-		}
+	ancestor, err := firstAncestor(repo, earlier, tips)
+	if err != nil || len(ancestor) > 0 {
+		return ancestor, err
 	}
 	for _, version := range slices.Concat([]input{recordedInput(broughtIn, latest)}, earlier) {
 		held, err := version.isIn(m, tips)
@@ -74,6 +72,11 @@ func supersededIn(m *store.Mission, wp *plan.WP, tips []git.OID) ([]input, error
 	if err != nil {
 		return nil, err
 	}
+	return firstAncestor(repo, versions, tips)
+}
+
+// firstAncestor returns the first of the versions whose commit one of the tips has, if there is one.
+func firstAncestor(repo *git.Repo, versions []input, tips []git.OID) ([]input, error) {
 	for _, version := range versions {
 		isHeld, err := version.isAncestorOf(repo, tips)
 		if err != nil || isHeld {
