@@ -38,7 +38,7 @@ func (c *dashboardCmd) action() action {
 		defer stop()
 		ready := func(url, actionURL string) {
 			r := &serving{URL: url, ActionURL: actionURL}
-			s.report(outcome{r, r.show}, nil)
+			s.report(outcome{result: r, show: r.show}, nil)
 		}
 		if c.ReadOnly || s.servers.ActingDashboard == nil {
 			return nil, s.servers.Dashboard(ctx, s.dir, c.Port, func(url string) { ready(url, "") })

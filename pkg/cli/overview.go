@@ -82,14 +82,19 @@ func showNeed(out *screen.Screen, reason, name, detail, command string, mostDeta
 	}
 }
 
-// countReasons is for needs that are in order.
+// countReasons gives the reasons in the order of their first needs.
 func countReasons(needs []workflow.Attention) string {
+	var reasons []string
+	count := map[string]int{}
+	for _, need := range needs {
+		if count[need.Reason] == 0 {
+			reasons = append(reasons, need.Reason)
+		}
+		count[need.Reason]++
+	}
 	var counts []string
-	for len(needs) > 0 {
-		reason := needs[0].Reason
-		same := len(needs) - len(slices.DeleteFunc(slices.Clone(needs), func(need workflow.Attention) bool { return need.Reason == reason }))
-		counts = append(counts, fmt.Sprintf("%s %d", strings.ReplaceAll(reason, "_", " "), same))
-		needs = needs[same:]
+	for _, reason := range reasons {
+		counts = append(counts, fmt.Sprintf("%s %d", strings.ReplaceAll(reason, "_", " "), count[reason]))
 	}
 	return strings.Join(counts, ", ")
 }
@@ -151,7 +156,8 @@ func showOpenMissions(out *screen.Screen, missions []*workflow.Board) {
 		for _, c := range openCards(b) {
 			showOpenWork(out, screen.Bold.Of(c.Code), c, cmp.Or(c.Title, "(no title)"))
 		}
-		if isAllApproved := b.ByState[status.Approved] > 0 && b.ByState[status.Approved] == len(openCards(b)); isAllApproved {
+		isAllApproved := b.ByState[status.Approved] > 0 && b.ByState[status.Approved] == len(openCards(b))
+		if isAllApproved {
 			out.Next(breakCommand(b.Next, out.Columns-len("next: "), "  "))
 		}
 	}
@@ -197,7 +203,8 @@ func showFinished(out *screen.Screen, finished []*workflow.Board) {
 		return
 	}
 	line := "Finished: " + strings.Join(counts, " and ")
-	if dropped := slices.DeleteFunc(slices.Clone(finished), func(b *workflow.Board) bool { return b.ByState[status.Done] > 0 }); len(dropped) > 0 {
+	dropped := slices.DeleteFunc(slices.Clone(finished), func(b *workflow.Board) bool { return b.ByState[status.Done] > 0 })
+	if len(dropped) > 0 {
 		line += fmt.Sprintf(", %d of them dropped", len(dropped))
 	}
 	out.Line("\n%s", screen.Dim.Of(line+"."))

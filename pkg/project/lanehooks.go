@@ -241,5 +241,6 @@ func (p *Project) WithoutLaneHooks(w *git.Worktree, call func() error) error {
 	if err == nil {
 		err = call()
 	}
-	return cmp.Or(err, refresh(func() error { return files.Remove(w.GitDir, places.SettingUp) }))
+	restoreErr := refresh(func() error { return files.Remove(w.GitDir, places.SettingUp) })
+	return cmp.Or(err, restoreErr)
 }

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -42,7 +41,11 @@ func (p *Project) WarnIfUnguarded(w *git.Worktree) {
 	if !isOutranked {
 		return
 	}
-	if err := cmp.Or(p.regainRank(w, origin), p.Unguarded(w)); err != nil {
+	err := p.regainRank(w, origin)
+	if err == nil {
+		err = p.Unguarded(w)
+	}
+	if err != nil {
 		p.Note(fault.Warn(fault.HooksBypassed, "%v", err))
 	}
 }

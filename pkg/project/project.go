@@ -71,7 +71,7 @@ func Locate(dir string) (*Project, error) {
 	p := &Project{Repo: repo, Now: failpoint.Now, Progress: func(string) {}, policies: map[string]parsedPolicy{}}
 	prefix := nearestPrefix(repo, dir)
 	for _, w := range p.Worktrees() {
-		if w.Main || !IsOurs(w) && files.Exists(filepath.Join(w.Path, prefix.Path(Dir))) {
+		if w.Main || isUsersCheckoutOf(w, prefix) {
 			p.Top = w.Path
 			break
 		}
@@ -79,6 +79,11 @@ func Locate(dir string) (*Project, error) {
 	p.Top = cmp.Or(p.Top, repo.Workdir)
 	p.settle(prefix)
 	return p, nil
+}
+
+// isUsersCheckoutOf reports whether a worktree is a person's own, and holds a project.
+func isUsersCheckoutOf(w *git.Worktree, prefix subtree.Prefix) bool {
+	return !IsOurs(w) && files.Exists(filepath.Join(w.Path, prefix.Path(Dir)))
 }
 
 // Open is Locate for a project that this version can work on.
@@ -122,7 +127,7 @@ const (
 )
 
 // Lock waits for a lock that all worktrees share. To rule out deadlock, locks
-// are taken in this order: merge, remote, a lane, a mission, then any other.
+// are taken in this order: merge, remote, requests, a lane, missions by their ids, then any other.
 func (p *Project) Lock(name string) (release func(), err error) {
 	return lock.Wait(p.Repo.Context(), p.Repo.CommonDir, name, lock.Patience)
 }

@@ -139,14 +139,22 @@ func finalize(s *store.Store, req FinalizeRequest) (*Finalized, error) {
 	r.Width = c.Width
 	r.Dir = m.Dir()
 	r.Branch, _ = m.Home()
-	r.Target, r.Count, r.Lanes, r.Planning, r.Collapse, r.Changes = c.Target, len(c.WPs), c.Lanes(), c.PlanningWPs(), c.Collapse, c.Changes
+	r.Target = c.Target
+	r.Count = len(c.WPs)
+	r.Lanes = c.Lanes()
+	r.Planning = c.PlanningWPs()
+	r.Collapse = c.Collapse
+	r.Changes = c.Changes
 	return r, nil
 }
 
 // moveFolder takes the folder to a worktree of its own, where it belongs there. A first plan that would be refused stays where it is.
 func moveFolder(s *store.Store, m *store.Mission) (*store.Mission, error) {
 	if documents.Belong(m) && !m.HasOwnBranch() {
-		if err := cmp.Or(Validate(s, m), s.Repo.CheckIdentity()); err != nil {
+		if err := Validate(s, m); err != nil {
+			return nil, err
+		}
+		if err := s.Repo.CheckIdentity(); err != nil {
 			return nil, err
 		}
 	}

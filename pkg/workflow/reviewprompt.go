@@ -56,7 +56,9 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 		}
 	}
 	isResolution := len(resolved) > 0
-	shown.diff, shown.isResolution, w.Resolved = w.Diff, isResolution, resolved
+	shown.diff = w.Diff
+	shown.isResolution = isResolution
+	w.Resolved = resolved
 	diffCommand := func(from git.OID) string { return "git diff " + from.Short() + " " + change.Tip.Short() }
 	if from != change.Base {
 		w.Whole = diffCommand(change.Base)

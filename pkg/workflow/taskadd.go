@@ -81,7 +81,8 @@ func writeAddition(m *store.Mission, req TaskRequest, attempt *taskAttempt) (sta
 	if err != nil {
 		return "", err
 	}
-	if drift = slices.DeleteFunc(drift, func(changed string) bool { return changed == name }); len(drift) > 0 {
+	drift = slices.DeleteFunc(drift, func(changed string) bool { return changed == name })
+	if len(drift) > 0 {
 		return "", fault.New(fault.PlanChanged, "the pinned plan of %s differs from %s, and adding to it would pin those edits too; finalize them first", m.Slug, text.List(drift)).
 			Try(m.Command("finalize"))
 	}

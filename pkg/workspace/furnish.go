@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -42,7 +41,10 @@ func furnish(s *store.Store, m *store.Mission, w *git.Worktree) error {
 	if bytes.Equal(had, files.JSON(ready)) {
 		return nil
 	}
-	if err := cmp.Or(copyIncluded(s, w), s.ShareIgnoredHooks()); err != nil {
+	if err := copyIncluded(s, w); err != nil {
+		return err
+	}
+	if err := s.ShareIgnoredHooks(); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(w.GitDir, places.Ready), files.JSON(ready), 0o666)

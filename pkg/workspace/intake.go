@@ -133,9 +133,13 @@ func (t *intake) takeNew(all []input, in input) error {
 		return err
 	}
 	f := newFold(t.m, t.head)
-	if covered, err = f.covers(in); err != nil || covered {
-		t.recordInput(in)
+	covered, err = f.covers(in)
+	if err != nil {
 		return err
+	}
+	if covered {
+		t.recordInput(in)
+		return nil
 	}
 	base, err := f.baseOf(in)
 	if err != nil {

@@ -45,7 +45,8 @@ func (ws *Workspace) Obstacle(m *store.Mission, wp *plan.WP) error {
 	}
 	var last fault.Error
 	data, _ := os.ReadFile(filepath.Join(s.Repo.CommonDir, failureFile(wp))) // most have never failed
-	if hasFailed := json.Unmarshal(data, &last) == nil; !hasFailed {
+	hasFailed := json.Unmarshal(data, &last) == nil
+	if !hasFailed {
 		return nil
 	}
 	last.Message = fmt.Sprintf("the worktree of %s could not be made when that was last tried; mend this, and try again: %s", spell.Name(m, wp), last.Message)

@@ -26,7 +26,8 @@ func (s *survey) follow(w *work, arrival *landing.Arrival, stood earlierVerdict)
 	if facts.Now, err = w.change.In(s.m.Tip); err != nil {
 		return facts, nil, err
 	}
-	if arrival.Files, err = s.filesOnArrival(w, arrival, stood.Tip); err != nil || facts.Now.All() {
+	arrival.Files, err = s.filesOnArrival(w, arrival, stood.Tip)
+	if err != nil || facts.Now.All() {
 		return facts, watched, err
 	}
 	if stood.Tip != "" {

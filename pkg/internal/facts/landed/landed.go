@@ -77,7 +77,9 @@ func Unrecorded(m *store.Mission) (Verdicts, error) {
 		if err != nil {
 			return nil, err
 		}
-		if (v.State == landing.Landed && (!isDone || moved)) || (v.State == landing.Unclear && !isDone) || cameAndWent {
+		landedOffRecord := v.State == landing.Landed && (!isDone || moved)
+		isInDoubt := v.State == landing.Unclear && !isDone
+		if landedOffRecord || isInDoubt || cameAndWent {
 			news[wp.ID] = v
 		}
 	}

@@ -126,7 +126,8 @@ func (s *survey) before(wp *plan.WP, at git.OID) (from git.OID, isOurs bool, err
 	if err != nil {
 		return "", false, err
 	}
-	if from, err = history.FirstParent(s.repo, at); err != nil || !isOf(last, wp) {
+	from, err = history.FirstParent(s.repo, at)
+	if err != nil || !isOf(last, wp) {
 		return from, false, err
 	}
 	for from != "" {

@@ -104,7 +104,9 @@ func Of(m *store.Mission) ([]*Decision, error) {
 	for _, e := range m.Records(OpenedRecord, ClosedRecord) {
 		var o Opening
 		var c Closing
-		if cmp.Or(json.Unmarshal(e.Payload, &o), json.Unmarshal(e.Payload, &c)) != nil || o.ID == "" {
+		openingErr := json.Unmarshal(e.Payload, &o)
+		closingErr := json.Unmarshal(e.Payload, &c)
+		if openingErr != nil || closingErr != nil || o.ID == "" {
 			continue
 		}
 		switch d := Find(all, o.ID); {
