@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/cache"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/store"
 )
 
@@ -48,7 +49,7 @@ func cacheFile(s *store.Store) cache.File {
 			key += fmt.Sprintf(" %x-%x", info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return cache.File{CommonDir: s.Repo.CommonDir, Name: "..conflicts", Key: key}
+	return cache.File{CommonDir: s.Repo.CommonDir, Name: places.ConflictsCache, Key: key}
 }
 
 func (k *known) covers(all []*work) bool {

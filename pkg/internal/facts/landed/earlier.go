@@ -7,6 +7,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/cache"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/history"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -42,7 +43,7 @@ type earlierVerdict struct {
 // recall returns the last verdict on a work package. Its Tip is "" if there is none that the target has grown from.
 func (s *survey) recall(wp *plan.WP) (earlierVerdict, error) {
 	if s.earlier == nil {
-		file := cache.File{CommonDir: s.repo.CommonDir, Name: "." + s.m.Slug, Key: rulesVersion}
+		file := cache.File{CommonDir: s.repo.CommonDir, Name: places.LandingsCache(s.m.Slug), Key: rulesVersion}
 		s.earlier = &earlierVerdicts{file: file, byWP: map[status.ID]earlierVerdict{}, since: map[git.OID]*[]git.Change{}}
 		file.Read(&s.earlier.byWP)
 	}

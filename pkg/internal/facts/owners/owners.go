@@ -56,7 +56,7 @@ func openMissions(s *store.Store) ([]*store.Mission, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := cache.File{CommonDir: s.Repo.CommonDir, Name: "..finished", Key: "finished 1"}
+	file := cache.File{CommonDir: s.Repo.CommonDir, Name: places.FinishedCache, Key: "finished 1"}
 	known := map[string]git.OID{}
 	file.Read(&known)
 
