@@ -57,6 +57,7 @@ func TestWhatMayBeCommittedTo(t *testing.T) {
 			wp := p.WP("WP01")
 			if c.isPlanning {
 				wp.Mode = plan.Planning
+				wp.Lane = ""
 			}
 			var successor *plan.WP
 			if c.hasSuccessor {
