@@ -18,6 +18,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/files"
 	"github.com/git-kitty/git-kitty/pkg/internal/lock"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/subtree"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -70,7 +71,7 @@ func Locate(dir string) (*Project, error) {
 	p := &Project{Repo: repo, Now: failpoint.Now, Progress: func(string) {}, policies: map[string]parsedPolicy{}}
 	prefix := nearestPrefix(repo, dir)
 	for _, w := range p.Worktrees() {
-		if w.Main || !IsOurs(w) && files.Exists(filepath.Join(w.Path, prefix.Path(Dir))) {
+		if w.Main || isUsersCheckoutOf(w, prefix) {
 			p.Top = w.Path
 			break
 		}
@@ -78,6 +79,11 @@ func Locate(dir string) (*Project, error) {
 	p.Top = cmp.Or(p.Top, repo.Workdir)
 	p.settle(prefix)
 	return p, nil
+}
+
+// isUsersCheckoutOf reports whether a worktree is a person's own, and holds a project.
+func isUsersCheckoutOf(w *git.Worktree, prefix subtree.Prefix) bool {
+	return !IsOurs(w) && files.Exists(filepath.Join(w.Path, prefix.Path(Dir)))
 }
 
 // Open is Locate for a project that this version can work on.
@@ -121,7 +127,7 @@ const (
 )
 
 // Lock waits for a lock that all worktrees share. To rule out deadlock, locks
-// are taken in this order: merge, remote, a lane, a mission, then any other.
+// are taken in this order: merge, remote, requests, a lane, missions by their ids, then any other.
 func (p *Project) Lock(name string) (release func(), err error) {
 	return lock.Wait(p.Repo.Context(), p.Repo.CommonDir, name, lock.Patience)
 }
@@ -175,8 +181,14 @@ const (
 // IsOurs reports whether a worktree is a lane's, a merge's, or that of a mission's documents.
 func IsOurs(w *git.Worktree) bool {
 	has := func(mark string) bool { return files.Exists(filepath.Join(w.GitDir, mark)) }
-	_, hasDocuments := places.MissionOfDocuments(w.Branch)
-	return !w.Main && (hasDocuments || has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept))
+	if w.Main {
+		return false
+	}
+	if has(places.Project) {
+		return true
+	}
+	// Earlier versions left no such mark.
+	return has(BindingFile) || slices.ContainsFunc(places.Journals(), has) || has(places.Kept)
 }
 
 // MergeWorktree returns the worktree in which a mission is being merged, or nil.
@@ -194,7 +206,7 @@ func (p *Project) MergeWorktree(missionID string) *git.Worktree {
 func (p *Project) Actor(name string) (status.Actor, error) {
 	name = strings.TrimSpace(name)
 	if name == "" {
-		name = strings.TrimSpace(os.Getenv("KITTY_AGENT"))
+		name = strings.TrimSpace(os.Getenv(actor.NameVariable))
 	}
 	if name == "" {
 		name = p.Repo.Setting("user.name")

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -96,7 +97,7 @@ func afterResolving(st *status.Standing, identity string) []string {
 		return append(commands, "git kitty implement "+identity)
 	}
 	commands = append(commands, "git kitty catch-up "+identity)
-	if st.State.UnderReview() || st.State == status.Approved {
+	if landing.IsHandedIn(st.State) {
 		commands = append(commands, "git kitty move --to for_review "+identity)
 	}
 	return commands
@@ -152,16 +153,11 @@ func (f *sideFinder) addDependency(wp *plan.WP, contested history.Paths, tips []
 	if err != nil || !contested.ChangedBy(changes) {
 		return err
 	}
-	for _, tip := range tips {
-		isThere, err := repo.Contains(tip, commit)
-		if err != nil {
-			return err
-		}
-		if isThere {
-			return f.addWork(f.m, wp)
-		}
+	isThere, err := history.AnyHas(repo, tips, commit)
+	if err != nil || !isThere {
+		return err
 	}
-	return nil
+	return f.addWork(f.m, wp)
 }
 
 // addCommit adds the work package that a commit landed or, if it names none, the commit.

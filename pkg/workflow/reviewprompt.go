@@ -56,7 +56,9 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 		}
 	}
 	isResolution := len(resolved) > 0
-	shown.diff, shown.isResolution, w.Resolved = w.Diff, isResolution, resolved
+	shown.diff = w.Diff
+	shown.isResolution = isResolution
+	w.Resolved = resolved
 	diffCommand := func(from git.OID) string { return "git diff " + from.Short() + " " + change.Tip.Short() }
 	if from != change.Base {
 		w.Whole = diffCommand(change.Base)
@@ -78,7 +80,7 @@ func showForReview(s *store.Store, m *store.Mission, wp *plan.WP, agent status.A
 	}
 	w.Finish = []string{
 		text.Command(append([]string{"git", "kitty", "review", "--approve"}, spell.CommitFlag(string(change.Tip))...)...) + " " + w.Identity,
-		`git kitty review --reject --note "WHAT MUST CHANGE" ` + w.Identity,
+		spell.Reject(w.Identity),
 	}
 	shown.prompt, err = playbook.Builtin(m.RulesRoot(), m.Plan.Type).Prompt("review", brief)
 	return shown, err

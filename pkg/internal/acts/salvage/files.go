@@ -1,7 +1,6 @@
 package salvage
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -47,7 +46,7 @@ func looseFiles(p *project.Project, w *git.Worktree, paths []string) error {
 		return err
 	}
 	if len(drop) > 0 {
-		p.Note(fault.Warn(fault.FileSaved, "these ignored files of %s are deleted and not saved, as each is a cache, or is large and has a namesake in %s: %s",
+		p.Note(fault.Warn(fault.FileRemoved, "these ignored files of %s are deleted and not saved, as each is a cache, or is large and has a namesake in %s: %s",
 			w.Path, savedWorktrees, text.List(drop)))
 	}
 	return nil
@@ -125,12 +124,10 @@ func same(file, other string) bool {
 	if info.IsDir() && otherInfo.IsDir() {
 		return !isCache(file) && isAllIn(file, other)
 	}
-	if !otherInfo.Mode().IsRegular() || info.Size() != otherInfo.Size() { // a link there may lead to this very file
+	if !otherInfo.Mode().IsRegular() { // a link there may lead to this very file
 		return false
 	}
-	ours, err := files.Read(file)
-	theirs, otherErr := files.Read(other)
-	return err == nil && otherErr == nil && bytes.Equal(ours, theirs)
+	return files.SameContent(file, other)
 }
 
 // isAllIn reports whether another folder has all that one has, as it does after .worktreeinclude has copied that.
