@@ -8,7 +8,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/diffview"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -99,7 +99,7 @@ func (c *comparison) choose(p *page) (err error) {
 	}
 	c.From, c.To, c.What, c.resolved = chosen.from, chosen.to, chosen.what, resolved
 	c.IsWhole = c.From == c.change.Base
-	c.TakesVerdict = stacking.MayGoUp(p.m.Of(p.wp).State) && c.To == c.change.Tip
+	c.TakesVerdict = landing.IsHandedIn(p.m.Of(p.wp).State) && c.To == c.change.Tip
 	return nil
 }
 

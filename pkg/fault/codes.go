@@ -120,8 +120,8 @@ const (
 	// Cure: Take what you need from the place that the message names.
 	FileSaved Code = "FILE_SAVED_ASIDE"
 
-	// FileRemoved: an upgrade removed Spec Kitty's scripts.
-	// Cure: If one was your own, get it from the commit that the message names.
+	// FileRemoved: an upgrade removed Spec Kitty's scripts, or ignored caches and large files went with a worktree.
+	// Cure: Get a script of your own from the commit that the message names. The others must be made again.
 	FileRemoved Code = "FILE_REMOVED"
 
 	// FileIgnored: git ignores an agent's commands, or project files that go up with a mission's documents.

@@ -107,8 +107,9 @@ type Held struct {
 	Note       string   `json:"note"`
 	Paths      []string `json:"paths,omitempty"`
 	OutputFile string   `json:"output_file,omitempty"`
-	// Hint is a command that leads on, for work that waits.
-	Hint string `json:"hint,omitempty"`
+	// Code is that of the check which waiting work has failed, and Hint a command that leads on.
+	Code fault.Code `json:"code,omitempty"`
+	Hint string     `json:"hint,omitempty"`
 }
 
 // Run carries out a Request. While another merge is running, it waits.

@@ -46,7 +46,7 @@ func (r *request) divide() ([]*part, error) {
 }
 
 func heldBy(problem *fault.Problem, work Work) Held {
-	held := Held{Work: work, Reason: queue.HeldAsNotReady, Note: problem.Message, Paths: problem.Paths, Hint: problem.Hint}
+	held := Held{Work: work, Reason: queue.HeldAsNotReady, Note: problem.Message, Paths: problem.Paths, Code: problem.Code, Hint: problem.Hint}
 	if problem.Code == fault.DependencyNotReady {
 		held.Reason = queue.HeldByDependency
 	}

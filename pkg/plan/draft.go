@@ -132,13 +132,13 @@ func (d *Draft) readManifest() map[status.Code]manifestEntry {
 // assemble takes each list from wps.yaml, else the frontmatter, else tasks.md.
 func (d *Draft) assemble(f *wpFile, entry manifestEntry, broken bool) *WP {
 	pick := func(list func(*declared) yamldoc.List, emptyCounts bool) sourced {
-		for _, s := range []sourced{{list(&entry.declared), ManifestFile}, {list(&f.declared), f.name}} {
+		for _, s := range []sourced{{List: list(&entry.declared), file: ManifestFile}, {List: list(&f.declared), file: f.name}} {
 			if len(s.List) > 0 || emptyCounts && s.List != nil {
 				return s
 			}
 		}
 		if s := d.tasks()[f.code]; s != nil {
-			return sourced{list(&s.declared), TasksFile}
+			return sourced{List: list(&s.declared), file: TasksFile}
 		}
 		return sourced{}
 	}
@@ -147,14 +147,14 @@ func (d *Draft) assemble(f *wpFile, entry manifestEntry, broken bool) *WP {
 		broken:       broken,
 		dependencies: pick(func(l *declared) yamldoc.List { return l.Dependencies }, true),
 		demands:      pick(func(l *declared) yamldoc.List { return l.Requirements }, true),
-		owned:        sourced{f.Owned, f.name},
-		shared:       sourced{f.Shared, f.name},
+		owned:        sourced{List: f.Owned, file: f.name},
+		shared:       sourced{List: f.Shared, file: f.name},
 	}
 	if len(entry.Shared) > 0 {
-		o.shared = sourced{entry.Shared, ManifestFile}
+		o.shared = sourced{List: entry.Shared, file: ManifestFile}
 	}
 	if len(entry.Owned) > 0 {
-		o.owned = sourced{entry.Owned, ManifestFile}
+		o.owned = sourced{List: entry.Owned, file: ManifestFile}
 	}
 	wp := &WP{
 		Code:         f.code,

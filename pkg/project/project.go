@@ -4,7 +4,6 @@ package project
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path"
 	"path/filepath"
@@ -197,8 +196,8 @@ func (p *Project) MergeWorktree(missionID string) *git.Worktree {
 		var journal struct {
 			MissionID string `json:"mission_id"`
 		}
-		data, _ := os.ReadFile(filepath.Join(w.GitDir, MergeFile)) // the others have none
-		return json.Unmarshal(data, &journal) == nil && journal.MissionID == missionID
+		hasMerge := files.ReadJSON(filepath.Join(w.GitDir, MergeFile), &journal)
+		return hasMerge && journal.MissionID == missionID
 	})
 }
 

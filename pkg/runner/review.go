@@ -100,5 +100,5 @@ func (w *worker) noteReviewersCommits(m *store.Mission, wp *plan.WP, shown git.O
 	if holderWentOn {
 		return nil
 	}
-	return ruling.Wrote(m, wp, w.agent.Actor)
+	return ruling.Write(m, wp, w.agent.Actor, true)
 }

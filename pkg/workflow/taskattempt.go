@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 
@@ -43,8 +41,8 @@ func beginAttempt(s *store.Store, req TaskRequest, actor status.Actor) (*taskAtt
 	attempt.file, attempt.release = path.Join(places.Starting, key), release
 
 	var earlier taskChoice
-	data, _ := os.ReadFile(filepath.Join(s.Repo.CommonDir, attempt.file)) // usually there is none
-	if json.Unmarshal(data, &earlier) == nil && ident.Valid(earlier.ID) && plan.ValidSlug(earlier.Slug) {
+	wasCutShort := files.ReadJSON(filepath.Join(s.Repo.CommonDir, attempt.file), &earlier)
+	if wasCutShort && ident.Valid(earlier.ID) && plan.ValidSlug(earlier.Slug) {
 		attempt.chosen = earlier
 	}
 	return attempt, nil

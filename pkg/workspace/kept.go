@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
@@ -49,8 +47,7 @@ func markKept(w *git.Worktree) error {
 // saveSinceKept saves what a person has done in a merge worktree since its merge ended.
 func saveSinceKept(s *store.Store, w *git.Worktree) error {
 	var then keptState
-	data, _ := os.ReadFile(filepath.Join(w.GitDir, places.Kept))
-	_ = json.Unmarshal(data, &then) // if it is damaged, everything counts as new
+	files.ReadJSON(filepath.Join(w.GitDir, places.Kept), &then) // if it is damaged, everything counts as new
 	now, err := stateOf(w)
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -44,8 +43,7 @@ func (ws *Workspace) Obstacle(m *store.Mission, wp *plan.WP) error {
 		return err
 	}
 	var last fault.Error
-	data, _ := os.ReadFile(filepath.Join(s.Repo.CommonDir, failureFile(wp))) // most have never failed
-	hasFailed := json.Unmarshal(data, &last) == nil
+	hasFailed := files.ReadJSON(filepath.Join(s.Repo.CommonDir, failureFile(wp)), &last)
 	if !hasFailed {
 		return nil
 	}

@@ -2,9 +2,7 @@ package workspace
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -22,8 +20,8 @@ import (
 func tearDown(s *store.Store, w *git.Worktree) {
 	const limit = 10 * time.Minute
 	var ready readiness
-	data, _ := os.ReadFile(filepath.Join(w.GitDir, places.Ready)) // without it there is nothing to undo
-	if json.Unmarshal(data, &ready) != nil || !w.Exists() || w.Locked() {
+	wasSetUp := files.ReadJSON(filepath.Join(w.GitDir, places.Ready), &ready)
+	if !wasSetUp || !w.Exists() || w.Locked() {
 		return
 	}
 	owner := s.OwnerOf(w)

@@ -29,7 +29,7 @@ const (
 	Submodules = "kitty-submodules.json"
 	// Partial marks a first checkout or a removal that is under way.
 	Partial = "kitty-partial"
-	// SnapshotIndex is the index through which a worktree's files are saved.
+	// SnapshotIndex begins the name of a folder for the index through which a worktree's files are saved.
 	SnapshotIndex = "kitty-snapshot-index"
 	// Attempt describes the git command that we are running on a worktree's files or index.
 	Attempt = "kitty-attempt"

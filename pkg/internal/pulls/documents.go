@@ -13,9 +13,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/feedback"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
@@ -173,7 +173,7 @@ func (g *reading) planningOnRequest(m *store.Mission) ([]*plan.WP, error) {
 	for _, wp := range m.Plan.Order() {
 		st := m.Of(wp)
 		reviewed := st.Reviewed()
-		if !wp.IsPlanning() || !stacking.MayGoUp(st.State) || !g.s.Repo.Has(git.OID(reviewed.Commit)) {
+		if !wp.IsPlanning() || !landing.IsHandedIn(st.State) || !g.s.Repo.Has(git.OID(reviewed.Commit)) {
 			continue
 		}
 		change, err := history.Between(g.s.Project, git.OID(reviewed.Base), git.OID(reviewed.Commit))

@@ -12,7 +12,6 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/feedback"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -91,7 +90,7 @@ func (g *reading) land(tx *store.Tx) error {
 		return err
 	}
 	st, known := tx.Of(wp), requests.Of(tx.Mission).For(wp)
-	hasNewerWork := stacking.MayGoUp(st.State) && !isOnRequest(st, g.now)
+	hasNewerWork := landing.IsHandedIn(st.State) && !isOnRequest(st, g.now)
 	if hasNewerWork {
 		g.s.Note(fault.Warn(fault.WorkSaved, "%s was merged without what was last handed in, %s; get that with: %s",
 			known.Name(), git.OID(st.Reviewed().Commit).Short(), spell.Restore(git.OID(st.Reviewed().Commit))))

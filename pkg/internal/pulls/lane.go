@@ -10,9 +10,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -53,7 +53,7 @@ func LaneOf(m *store.Mission, wp *plan.WP) (*Lane, error) {
 
 	st := m.Of(l.WP)
 	reviewed := git.OID(st.Reviewed().Commit)
-	if reviewed == "" || !stacking.MayGoUp(st.State) {
+	if reviewed == "" || !landing.IsHandedIn(st.State) {
 		return l, nil
 	}
 	isBehind, err := s.Repo.Contains(reviewed, l.Tip)
@@ -83,7 +83,7 @@ func Lock(m *store.Mission, wp *plan.WP) (_ *Lane, release func(), _ error) {
 // IsOnRecord reports whether Commit is what was handed in or approved.
 func (l *Lane) IsOnRecord() bool {
 	st := l.M.Of(l.WP)
-	return stacking.MayGoUp(st.State) && string(l.Commit) == st.Reviewed().Commit
+	return landing.IsHandedIn(st.State) && string(l.Commit) == st.Reviewed().Commit
 }
 
 // Change returns the work as of Commit.

@@ -10,9 +10,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -85,7 +85,7 @@ func (l *Lane) Lacks(r *requests.Request) (bool, error) {
 func (l *Lane) isOursToMove() bool {
 	st := l.M.Of(l.WP)
 	isHeldHere := st.State == status.InProgress && ruling.MarkedClaim(l.M, l.WP) == st.Claim
-	return l.M.Store().Repo.Has(l.Commit) && (stacking.MayGoUp(st.State) || isHeldHere)
+	return l.M.Store().Repo.Has(l.Commit) && (landing.IsHandedIn(st.State) || isHeldHere)
 }
 
 func (l *Lane) merged(r *requests.Request) (git.OID, error) {

@@ -9,9 +9,9 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/feedback"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -45,7 +45,7 @@ func (g *reading) hear() error {
 	st := lane.M.Of(lane.WP)
 	work := feedback.Work{Head: g.now.Head}
 	changes := map[string]moves.Change{}
-	if stacking.MayGoUp(st.State) {
+	if landing.IsHandedIn(st.State) {
 		changes = changesOnRecord(st)
 		work.IsSuperseded = !isOnRequest(st, g.now)
 	} else if st.Rejection != nil {
@@ -85,7 +85,7 @@ func (g *reading) weigh(tx *store.Tx, wp *plan.WP, said forge.Feedback, work fee
 		return heard, g.approve(tx, wp, outcome.Approval.By, changes[outcome.Approval.Commit])
 	case outcome.Objection == "":
 		return heard, nil
-	case !stacking.MayGoUp(tx.Of(wp).State):
+	case !landing.IsHandedIn(tx.Of(wp).State):
 		heard.Feedback = outcome.Objection
 		return heard, nil
 	}

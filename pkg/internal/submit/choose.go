@@ -13,7 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -173,7 +173,7 @@ func piecesOf(m *store.Mission, named []status.ID) ([]*piece, error) {
 		if state == status.Done || (state == status.Canceled && !isNamed) {
 			continue
 		}
-		if !stacking.MayGoUp(state) && !all.For(wp).IsLive() && !isNamed {
+		if !landing.IsHandedIn(state) && !all.For(wp).IsLive() && !isNamed {
 			continue
 		}
 		p := &piece{Work: requests.Work{M: m, WP: wp}, branch: branchOf(m, wp, all)}
@@ -279,7 +279,7 @@ func (b *submitter) obstacle(p *piece) error {
 			return fault.New(fault.DependencyNotReady, "the documents wait for %s, which is being written among them", wp.Code).
 				With(fault.Details{WPs: []string{string(wp.Code)}}).Try(situation.NextCommand(p.M, wp, actor.Actor{}))
 		}
-	case !stacking.MayGoUp(p.State()) && !r.IsOpen():
+	case !landing.IsHandedIn(p.State()) && !r.IsOpen():
 		return fault.New(fault.MissionNotReady, "%s is %s, and only work that is handed in or approved can be submitted", nameOf(p.Work), p.State()).
 			Try(cmp.Or(situation.NextCommand(p.M, p.WP, actor.Actor{}), p.M.Command("status")))
 	}

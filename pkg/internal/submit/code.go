@@ -13,8 +13,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -205,7 +205,7 @@ func (r *restack) fits(own []*git.Commit) (bool, error) {
 	}
 	needs := r.piece.needs
 	for _, above := range r.pieces {
-		if above.isBuiltOn(r.piece) && stacking.MayGoUp(above.State()) {
+		if above.isBuiltOn(r.piece) && landing.IsHandedIn(above.State()) {
 			needs = slices.Concat(needs, above.needs)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/merge"
@@ -92,7 +92,7 @@ type proposal struct {
 }
 
 func (b *submitter) updateBranch(p *piece, on ground) error {
-	if p.WP != nil && !stacking.MayGoUp(p.State()) { // it has been sent back, and its request waits for the next hand-in
+	if p.WP != nil && !landing.IsHandedIn(p.State()) { // it has been sent back, and its request waits for the next hand-in
 		return nil
 	}
 	propose := b.proposeCode

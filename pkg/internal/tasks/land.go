@@ -288,7 +288,7 @@ func (l *lander) testsFailed(held merge.Held) error {
 }
 
 func (l *lander) heldUp(held merge.Held) error {
-	code := fault.MissionNotReady
+	code := cmp.Or(held.Code, fault.MissionNotReady)
 	if held.Reason == queue.HeldByDependency {
 		code = fault.DependencyNotReady
 	}

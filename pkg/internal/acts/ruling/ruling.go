@@ -114,6 +114,3 @@ func decideWrite(m *store.Mission, wp *plan.WP, who actor.Actor, force bool) (mo
 	decision, err := moves.Decide(m.Plan, m.Board, agenda.Policy{}, facts, request)
 	return decision, spell.Refusal(m, err, who)
 }
-
-// Wrote records that an actor has committed to a work package, whether or not it was allowed to.
-func Wrote(m *store.Mission, wp *plan.WP, who actor.Actor) error { return Write(m, wp, who, true) }

@@ -9,6 +9,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/forge"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
 	"github.com/git-kitty/git-kitty/pkg/internal/trailer"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -94,11 +95,11 @@ func (w Work) Delivery(r *Request) (agenda.Delivery, error) {
 	switch {
 	case st.State.Final(), w.WP.IsPlanning():
 		return agenda.NotDue, nil
-	case r.IsLive() && r.State == forge.Closed && stacking.MayGoUp(st.State):
+	case r.IsLive() && r.State == forge.Closed && landing.IsHandedIn(st.State):
 		return agenda.RequestClosed, nil
 	case r.IsLive() && r.State == forge.Merged && !w.IsStranded():
 		return agenda.Sent, nil
-	case !stacking.MayGoUp(st.State):
+	case !landing.IsHandedIn(st.State):
 		return agenda.NotDue, nil
 	}
 	beneath, err := w.Beneath()
@@ -170,7 +171,7 @@ func BeingWritten(m *store.Mission) *plan.WP {
 	_, tip := m.Home()
 	for _, wp := range m.Plan.WPs {
 		st := m.Of(wp)
-		if !wp.IsPlanning() || st.Start == nil || st.State.Final() || stacking.MayGoUp(st.State) {
+		if !wp.IsPlanning() || st.Start == nil || st.State.Final() || landing.IsHandedIn(st.State) {
 			continue
 		}
 		commits, _ := m.Store().Repo.Commits(tip, git.OID(st.Start.Commit)) // what cannot be read holds nothing up

@@ -2,7 +2,7 @@ package situation
 
 import (
 	"github.com/git-kitty/git-kitty/pkg/git"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/stacking"
+	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -17,7 +17,7 @@ func ChangeToShow(m *store.Mission, wp *plan.WP) (_ *workspace.Change, newer git
 	}
 	st := m.Of(wp)
 	reviewed := st.Reviewed()
-	isOnRecord := stacking.MayGoUp(st.State) && reviewed.Commit != ""
+	isOnRecord := landing.IsHandedIn(st.State) && reviewed.Commit != ""
 	if !isOnRecord || git.OID(reviewed.Commit) == current.Tip {
 		return current, "", nil
 	}

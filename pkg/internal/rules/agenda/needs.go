@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -178,7 +177,7 @@ func (s Situation) troubleOf(wp *plan.WP, signs WorkSigns) Need {
 		return Need{Reason: Conflict, Action: Action{Kind: CatchUp, WP: wp}}
 	case signs.ConflictsWithOthers:
 		return Need{Reason: Conflict, Action: Action{Kind: ShowConflicts, WP: wp}}
-	case s.Facts.Landings[wp.ID].State == landing.Lost && !s.IsTakenOut(wp):
+	case s.MayLandAgain(wp):
 		return Need{Reason: LandingLost, Action: Action{Kind: Land, WP: wp}}
 	}
 	return Need{}

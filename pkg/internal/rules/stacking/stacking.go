@@ -4,7 +4,6 @@ package stacking
 import (
 	"slices"
 
-	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -29,6 +28,3 @@ func Beneath(p *plan.Plan, board *status.Board, wp *plan.WP) []*plan.WP {
 	}
 	return nearest
 }
-
-// MayGoUp reports whether work in this state has a commit to submit.
-func MayGoUp(state status.State) bool { return landing.IsHandedIn(state) }
