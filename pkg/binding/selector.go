@@ -147,7 +147,8 @@ func (sel Selector) usedMission(s *store.Store) (*store.Mission, error) {
 		return nil, err
 	}
 	if used == nil {
-		return nil, fault.New(fault.ContextRequired, "no mission is named: pass a task's name, --context TOKEN or --mission MISSION; %s", howToResolve).Try(resolveHint(s, nil, sel.WP))
+		return nil, fault.New(fault.ContextRequired, "which work is meant? Give a task's name or --mission MISSION, or run this in its worktree; git kitty use MISSION saves typing the flag.\n"+
+			"A program may pass --context TOKEN instead: %s", howToResolve).Try(resolveHint(s, nil, sel.WP))
 	}
 	m, err := s.Read(*used)
 	if fault.Is(err, fault.MissionNotFound) {

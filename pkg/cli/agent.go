@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"os"
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/agenda"
 	"github.com/git-kitty/git-kitty/pkg/internal/screen"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -91,6 +91,7 @@ type agentResolveCmd struct {
 }
 
 type agentResolved struct {
+	branchKeys
 	Action     string           `json:"action"`
 	Mission    string           `json:"mission_slug"`
 	FeatureDir string           `json:"feature_dir"`
@@ -102,6 +103,14 @@ type agentResolved struct {
 type planningCommands struct {
 	CheckPrerequisites string `json:"check_prerequisites"`
 	FinalizeTasks      string `json:"finalize_tasks"`
+}
+
+func planningCommandsOf(slug string) planningCommands {
+	mission := text.Command("--mission=" + slug)
+	return planningCommands{
+		CheckPrerequisites: "git kitty agent mission check-prerequisites --json --include-tasks " + mission,
+		FinalizeTasks:      "git kitty agent mission finalize-tasks --json " + mission,
+	}
 }
 
 type agentContext struct {
@@ -119,11 +128,11 @@ func (c *agentResolveCmd) action() action {
 		if err != nil {
 			return nil, err
 		}
-		commands := planningCommands{
-			CheckPrerequisites: m.Command("agent", "mission", "check-prerequisites", "--json", "--include-tasks"),
-			FinalizeTasks:      m.Command("agent", "mission", "finalize-tasks", "--json"),
-		}
-		return &agentResolved{Action: c.Action, Mission: m.Slug, FeatureDir: m.Dir(), Target: m.Plan.Target, Commands: commands}, nil
+		return &agentResolved{
+			branchKeys: branches(st, m.Plan.Target),
+			Action:     c.Action, Mission: m.Slug, FeatureDir: m.Dir(), Target: m.Plan.Target,
+			Commands: planningCommandsOf(m.Slug),
+		}, nil
 	}, func(out *screen.Screen, r *agentResolved) {
 		showFields(out, "mission", r.Mission, "folder", r.FeatureDir, "target", r.Target)
 	})
@@ -139,8 +148,15 @@ func (c *agentResolveCmd) action() action {
 		}
 		return c.run(s, st)
 	}, showContext, func(_ *store.Store, r *workflow.Context) *agentContext {
-		verb := cmp.Or(map[string]string{"review": "review"}[c.Action], "implement")
-		return &agentContext{*r, c.Action, r.Dir, r.Ref, map[string]string{"workflow": "git kitty agent action " + verb + " --context " + r.Token.Token}}
+		verb := "implement"
+		if c.Action == "review" {
+			verb = "review"
+		}
+		commands := map[string]string{
+			"workflow":            "git kitty agent action " + verb + " --context " + r.Token.Token,
+			"check_prerequisites": planningCommandsOf(r.MissionSlug).CheckPrerequisites,
+		}
+		return &agentContext{Context: *r, Action: c.Action, FeatureDir: r.Dir, Branch: r.Ref, Commands: commands}
 	})
 	return either(func(*session) bool { return aboutWork }, ofWork, ofMission).stamped()
 }

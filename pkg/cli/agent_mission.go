@@ -10,6 +10,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/settings"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/project"
+	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workflow"
 )
@@ -91,6 +92,22 @@ type agentFinalized struct {
 	Hash      string `json:"commit_hash"`
 	// Ownership repeats those of the warnings that are about owned files.
 	Ownership []string `json:"ownership_warnings"`
+	// These two are of the plan that has been pinned, and so are empty with --validate-only.
+	Dependencies map[status.Code][]string `json:"dependencies_parsed"`
+	Requirements map[status.Code][]string `json:"requirement_refs_parsed"`
+}
+
+func (w *agentFinalized) describePlan(st *store.Store) {
+	m, err := st.Find(w.Slug)
+	if err != nil { // the plan is pinned all the same
+		st.Note(fault.Warn(fault.From(err).Code, "%v", err))
+		return
+	}
+	w.Dependencies, w.Requirements = map[status.Code][]string{}, map[status.Code][]string{}
+	for _, wp := range m.Plan.WPs {
+		w.Dependencies[wp.Code] = append([]string{}, text.Strings(wp.Dependencies)...)
+		w.Requirements[wp.Code] = append([]string{}, wp.Requirements...)
+	}
 }
 
 func (c *agentFinalizeCmd) finalize(s *session, st *store.Store) (*workflow.Finalized, error) {
@@ -105,6 +122,8 @@ func (c *agentFinalizeCmd) action() action {
 		w := &agentFinalized{Finalized: *r, Result: "success", Committed: r.Commit != "", Hash: string(r.Commit)}
 		if r.ValidateOnly {
 			w.Result = "validation_passed"
+		} else {
+			w.describePlan(st)
 		}
 		for _, warning := range slices.Concat(r.Noted(), st.Noted()) {
 			if strings.HasPrefix(string(warning.Code), "OWNED_FILES_") {

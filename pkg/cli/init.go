@@ -64,6 +64,9 @@ func showInit(out *screen.Screen, r *project.InitResult, hasMissions bool) {
 	out.Line("%s is a git kitty project, and its hooks are installed.", r.Root)
 	showPaths(out, r.Written, nil)
 	showHowToShareShims(out, r.Written)
+	if len(r.Written) > 0 {
+		out.Line("Commit these files, or let the first finalize do it.")
+	}
 	if hasMissions {
 		out.Next("git kitty status")
 		return

@@ -43,7 +43,7 @@ func showCreated(out *screen.Screen, r *workflow.Created) {
 	out.Line("  Cut it into files like %s", filepath.Join(r.Dir, plan.TasksDir, "WP01-name.md"))
 	out.Text("    ---\n    work_package_id: WP01\n    title: Session store\n    dependencies: []\n    owned_files: [src/session/**]\n    ---")
 	out.Line("  Or be led through it:  %s", text.Command("git", "kitty", "next", "--mission", r.Slug))
-	out.Next(text.Command("git", "kitty", "finalize", "--mission", r.Slug))
+	out.Line("  Then check the plan:   %s", text.Command("git", "kitty", "finalize", "--mission", r.Slug))
 }
 
 type missionListCmd struct{}

@@ -72,6 +72,9 @@ func (v *runView) showJob(out *screen.Screen, job runner.Job) {
 	if v.all || name == "" {
 		name = strings.TrimSpace(job.Mission + " " + name)
 	}
-	detail := screen.Cut(job.Detail, out.Columns/2)
+	detail, _, _ := strings.Cut(job.Detail, "\n")
+	if out.Terminal {
+		detail = screen.Cut(detail, out.Columns/2)
+	}
 	out.Line("%s  %-9s  round %d  %-9s  %s", screen.Bold.Of(name), job.Role, job.Round, cmp.Or(job.Outcome, "started"), screen.Dim.Of(detail))
 }

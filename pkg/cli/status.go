@@ -29,7 +29,13 @@ func (c *boardFlags) board(_ *session, st *store.Store) (*workflow.Board, error)
 }
 
 func (c *statusCmd) action() action {
-	one := inProject(c.board, showBoard)
+	one := inProject(c.board, func(out *screen.Screen, b *workflow.Board) {
+		showBoard(out, b)
+		isImplied := c.Mission == "" && c.Context == ""
+		if isImplied {
+			out.Line("%s", screen.Dim.Of("For all other work: git kitty status --all"))
+		}
+	})
 	all := inProject(func(_ *session, st *store.Store) (*workflow.Boards, error) {
 		return workflow.StatusAll(st, project.Minutes(c.StaleThreshold).Duration())
 	}, showBoards)

@@ -45,7 +45,7 @@ func Open(dir string) (*Repo, error) {
 	}
 	gitDir, isThere := discover(dir)
 	if !isThere {
-		return nil, fault.New(fault.NotAProject, "%s is not in a git repository", dir).Try("git init && git kitty init")
+		return nil, fault.New(fault.NotAProject, "%s is not in a git repository; go to yours, or make one of this folder", dir).Try("git init && git kitty init")
 	}
 	if err := openByProgram(r, dir); err != nil {
 		return nil, explainOpen(gitDir, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -111,6 +112,9 @@ func (j *judge) againstBase(here *git.Worktree, staged []git.Change, merging []g
 	}
 	paths := j.outside(own, change.Contested)
 	if len(merging) > 0 {
+		if speckitty.Began(j.m.Plan, j.m.Board) { // the other side's bookkeeping takes the place of the lane's
+			paths = slices.DeleteFunc(paths, func(path string) bool { return speckitty.IsCopy(j.m.Plan, path) })
+		}
 		return j.verdict(paths, j.restore(change.Base, paths, "--staged", "--worktree"))
 	}
 	stagedPaths := git.Paths(staged)

@@ -224,6 +224,7 @@ func (c *chooser) approved(wp *plan.WP) (*item, error) {
 	}
 	_, warnings := situation.ChangedDependencies(m, wp)
 	s.Note(warnings...)
+	s.Note(situation.PushedSince(m, wp)...)
 	return it, c.noteUndoing(it)
 }
 

@@ -63,7 +63,7 @@ func (b *batch) requirePassing() (err error) {
 }
 
 func (b *batch) targetFails(v verdict) error {
-	const advice = "Mend it, or land the work that mends it by itself, with --wp. If it passes in your checkout, the tests may read ignored files that an earlier run has left"
+	const advice = "Mend it, or land alone the work that mends it. If it passes in your checkout, the tests may need a file that is not committed, or read an ignored one that an earlier run has left"
 	return fault.New(fault.TargetTestsFail, "%s fails the tests by itself, so nothing has landed on it and nobody is sent back\n%s\n%s", b.target.m.Plan.Target, v.Failure, advice).
 		With(v.details()).Try(text.Command("cat", v.OutputFile))
 }

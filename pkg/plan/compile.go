@@ -126,6 +126,7 @@ func (d *Draft) checkGraph() {
 
 func (d *Draft) checkMode(wp *WP, o *origin, s Setting) {
 	about, f := fault.Details{WP: string(wp.Code)}, o.file
+	d.checkSpelling(f)
 	d.widenIfAlone(wp, o)
 	switch typed := f.text("execution_mode"); {
 	case typed != "" && wp.ModeInferred:

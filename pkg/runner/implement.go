@@ -30,7 +30,7 @@ func (w *worker) implement() error {
 		return err
 	}
 	rejection := returnByQueue(m.Of(wp))
-	started, hasResolved, err := w.prepare(rejection)
+	started, hasResolved, err := w.prepare(rejection, rejection != nil || hasComeToNothing(m, wp))
 	if err != nil || w.isOver() {
 		return err
 	}
@@ -56,13 +56,22 @@ func returnByQueue(st *status.Standing) *status.Revision {
 	return st.Rejection
 }
 
-// prepare makes the workspace ready, and brings the target into work that could not land.
+// hasComeToNothing reports whether earlier turns have left a lane without any change. What held them up may have been mended on the target since.
+func hasComeToNothing(m *store.Mission, wp *plan.WP) bool {
+	if wp.IsPlanning() || m.Of(wp).StartedAt == "" {
+		return false
+	}
+	change, err := workspace.Current(m.Store(), m, wp)
+	return err == nil && len(change.Files) == 0 // implement reports the error
+}
+
+// prepare makes the workspace ready, and if it needs the target, brings that in.
 // The implementer is given each conflict that this meets.
-func (w *worker) prepare(rejection *status.Revision) (started *workflow.Started, hasResolved bool, err error) {
+func (w *worker) prepare(rejection *status.Revision, needsTarget bool) (started *workflow.Started, hasResolved bool, err error) {
 	var given []git.OID
 	for {
 		started, err = workflow.Implement(w.ctx, w.s, workflow.ImplementRequest{Subject: w.subject(), NotBulkEdit: w.run.NotBulkEdit})
-		if err == nil && rejection != nil {
+		if err == nil && needsTarget {
 			err = w.catchUp()
 		}
 		if fault.Is(err, fault.LaneBusy) || fault.Is(err, fault.DependencyNotReady) { // the board has changed since it was read

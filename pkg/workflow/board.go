@@ -165,9 +165,22 @@ func (b *Board) markCautions(m *store.Mission, ahead []conflicts.Conflict) {
 	}
 }
 
+// hasWorkOutsidePlan reports whether Spec Kitty has logged a work package that the pinned plan lacks. The board knows it only by its code.
+func hasWorkOutsidePlan(m *store.Mission) bool {
+	if m.PlanEvent == "" {
+		return false
+	}
+	for key := range m.Board.Standings {
+		if _, isCode := status.ParseCode(string(key)); isCode {
+			return true
+		}
+	}
+	return false
+}
+
 // noteTrouble warns of all that a person should look at.
 func (b *Board) noteTrouble(m *store.Mission, now agenda.Situation) error {
-	if m.Open() {
+	if m.Open() || hasWorkOutsidePlan(m) {
 		drift, err := m.Drift()
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/moves"
+	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
 	"github.com/git-kitty/git-kitty/pkg/store"
 	"github.com/git-kitty/git-kitty/pkg/workspace"
@@ -37,6 +38,9 @@ func CancelMission(s *store.Store, req CancelRequest) (*Canceled, error) {
 	m, err := req.FindMission(s)
 	if err != nil {
 		return nil, err
+	}
+	if !m.Finalized && !m.Outdated {
+		return nil, fault.New(fault.NotFinalized, "%s is only a draft, with no work to cancel; to be rid of it, remove its folder", m.Slug).Try(text.Command("rm", "-r", "--", m.Dir()))
 	}
 	if err := m.Workable(); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/lanes"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/actor"
@@ -111,6 +112,7 @@ func (c *catcher) lockOwnLane() (release func(), err error) {
 
 func (c *catcher) ask(intake *moves.Intake) error {
 	m, wp, err := updateWP(c.m.Store(), c.m, c.wp, c.who.Name, func(tx *store.Tx, wp *plan.WP) error {
+		ruling.TieToCommits(tx) // before the lane moves on from what Spec Kitty handed in
 		_, err := decide(tx, question{Request: moves.Request{Verb: moves.CatchUp, WP: wp, Actor: c.who}, intake: intake})
 		return err
 	})

@@ -13,6 +13,7 @@ import (
 // cautions returns what stands between a work package and a smooth landing. It is advice, and so never fails.
 func cautions(m *store.Mission, wp *plan.WP) []fault.Warning {
 	_, warnings := situation.ChangedDependencies(m, wp)
+	warnings = append(warnings, situation.PushedSince(m, wp)...)
 	own := About{Mission: m.Slug, WP: wp.Code}
 	for _, c := range describeConflicts(conflicts.Of(conflictsAround(m), conflicts.Party(own))) {
 		advice := "whichever lands second will have to catch up"

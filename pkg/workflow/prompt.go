@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/requests"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/playbook"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/plan"
@@ -185,10 +186,40 @@ func writePrompt(s *store.Store, m *store.Mission, wp *plan.WP, action string, p
 func rejectionOf(m *store.Mission, wp *plan.WP) (string, error) {
 	rejection := m.Of(wp).Rejection
 	events, err := m.Events()
+	if err != nil {
+		return "", err
+	}
 	for _, e := range events {
-		if e.WP == wp.ID && e.At == rejection.At && len(e.Comments) > 0 {
+		if e.At != rejection.At {
+			continue
+		}
+		if e.WP == wp.ID && len(e.Comments) > 0 {
 			return e.Said(), nil
 		}
+		file := speckitty.ReviewFile(e.ReviewRef)
+		if e.Code == wp.Code && file != "" {
+			notes, err := reviewNotes(m, file)
+			return rejection.Note + "\n\n" + notes, err
+		}
 	}
-	return rejection.Note, err
+	return rejection.Note, nil
+}
+
+// reviewNotes returns what a reviewer has written under Spec Kitty, in the mission's folder or on its coordination branch.
+func reviewNotes(m *store.Mission, name string) (string, error) {
+	repo, file := m.Store().Repo, path.Join(m.Plan.Dir(), name)
+	notes, err := m.Folder.Read(name)
+	if err != nil {
+		return "", err
+	}
+	if notes == nil {
+		tip, err := speckitty.CoordinationTip(repo, m.Plan)
+		if err != nil {
+			return "", err
+		}
+		if notes, err = repo.ReadFile(tip, file); err != nil {
+			return "", err
+		}
+	}
+	return cmp.Or(plan.Body(notes), "The reviewer's notes are in "+file+", which this clone does not have."), nil
 }

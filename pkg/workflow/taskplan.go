@@ -1,10 +1,16 @@
 package workflow
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
 	"github.com/git-kitty/git-kitty/pkg/git"
 	"github.com/git-kitty/git-kitty/pkg/internal/ident"
+	"github.com/git-kitty/git-kitty/pkg/internal/places"
+	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/ownership"
 	"github.com/git-kitty/git-kitty/pkg/plan"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -44,7 +50,25 @@ func planTask(s *store.Store, req TaskRequest, attempt *taskAttempt) (*store.Mis
 	if err != nil {
 		return nil, nil, err
 	}
+	noteTwin(m)
 	return m, m.Plan.WPs[0], nil
+}
+
+// noteTwin warns if an open task has the same name but for its id, since no shorter name then fits either.
+func noteTwin(m *store.Mission) {
+	s := m.Store()
+	stem := m.Slug[:len(m.Slug)-idInFolder]
+	given, _ := fs.Glob(os.DirFS(filepath.Join(s.Repo.CommonDir, places.FolderNames)), stem+"????????") // a name is letters, digits and hyphens
+	for _, name := range given {
+		if name == m.Slug {
+			continue
+		}
+		twin, err := s.Find(name)
+		if err == nil && twin.Plan.Task && twin.Open() {
+			s.Note(fault.Warn(fault.MissionAmbiguous, "%s has the same name, so give each in full; if this one is a slip, run: %s", name, spell.On(m, m.Plan.WPs[0], "drop")))
+			return
+		}
+	}
 }
 
 // taskGround is what a new task starts from.

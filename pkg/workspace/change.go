@@ -239,17 +239,10 @@ func takenFromRequests(m *store.Mission, wp *plan.WP, tip git.OID) ([]input, err
 // dropBookkeeping counts the copies that Spec Kitty kept on its branches as part
 // of the base, so that they neither break ownership nor land.
 func dropBookkeeping(m *store.Mission, f *fold, tip git.OID) error {
-	if !speckitty.Began(m.Plan, m.Board) {
-		return nil
-	}
 	repo := m.Store().Repo
-	changes, err := repo.Diff(f.result, tip)
-	if err != nil {
+	copies, err := speckitty.CopiesBetween(repo, m.Plan, m.Board, f.result, tip)
+	if err != nil || len(copies) == 0 {
 		return err
-	}
-	copies := slices.DeleteFunc(git.Paths(changes), func(path string) bool { return !speckitty.IsCopy(m.Plan, path) })
-	if len(copies) == 0 {
-		return nil
 	}
 	f.exact = false
 	f.result, err = repo.Take(f.result, tip, copies)

@@ -12,6 +12,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/merging"
 	"github.com/git-kitty/git-kitty/pkg/internal/messages"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
 )
@@ -232,7 +233,11 @@ func (t *intake) takeTarget(commit git.OID) error {
 func (t *intake) merge(in input) error {
 	writer := messages.For(t.m)
 	message := writer.Signed(writer.Merge(in.name, string(t.wp.Code), t.wp))
-	sides := git.Sides{Base: in.base, Ours: t.head, Theirs: in.commit, OurName: string(t.wp.Code), TheirName: in.name}
+	base, err := t.yieldingBookkeeping(in)
+	if err != nil {
+		return err
+	}
+	sides := git.Sides{Base: base, Ours: t.head, Theirs: in.commit, OurName: string(t.wp.Code), TheirName: in.name}
 	if t.Worktree != nil && t.Worktree.Populated() {
 		sides.In = t.Worktree
 	}
@@ -262,6 +267,15 @@ func (t *intake) merge(in input) error {
 	}
 	t.Tip = commit
 	return t.Worktree.ConcludeMerge(commit)
+}
+
+// yieldingBookkeeping returns the base for a merge, with the lane's copies of Spec Kitty's bookkeeping in it. The other side's then win.
+func (t *intake) yieldingBookkeeping(in input) (git.OID, error) {
+	copies, err := speckitty.CopiesBetween(t.s.Repo, t.m.Plan, t.m.Board, in.base, t.head)
+	if err != nil || len(copies) == 0 {
+		return in.base, err
+	}
+	return t.s.Repo.Take(in.base, t.head, copies)
 }
 
 // lay puts a merge with conflicts in the worktree. It fails unless commands settle all of them.

@@ -42,10 +42,14 @@ func GoBack(s *store.Store, sel binding.Selector) (*workflow.Snapshotted, error)
 	if s.Checkout(home) == nil {
 		return nil, workspace.NotCheckedOut(s, home, "the mission's files are rewritten there")
 	}
+	if err := noteEdits(m, s.Checkout(home)); err != nil {
+		return nil, err
+	}
 	r, err := workflow.Snapshot(s, sel)
 	if err != nil {
 		return nil, err
 	}
+	r.Path = m.Plan.Dir()
 	_, err = s.Update(m, "", func(tx *store.Tx) error {
 		commit, err := rewriteFolder(tx.Mission)
 		if err != nil {
@@ -55,6 +59,19 @@ func GoBack(s *store.Store, sel binding.Selector) (*workflow.Snapshotted, error)
 		return updateCoordination(tx)
 	})
 	return r, err
+}
+
+// noteEdits names what goes into the commit along with our changes. Refusing would not do, since Spec Kitty itself leaves such edits.
+func noteEdits(m *store.Mission, checkout *git.Worktree) error {
+	var rewritten []string
+	for _, wp := range m.Plan.WPs {
+		rewritten = append(rewritten, path.Join(m.Plan.Dir(), wp.File))
+	}
+	edited, err := checkout.Dirty(rewritten...)
+	if len(edited) > 0 && len(rewritten) > 0 {
+		m.Store().Note(fault.Warn(fault.WorktreeDirty, "the uncommitted edits to %s are committed too", text.List(edited)))
+	}
+	return err
 }
 
 func goingBackMessage(m *store.Mission) string {
@@ -145,20 +162,9 @@ func noteForeignKeys(m *store.Mission, file string, keys *yaml.Node) {
 // updateCoordination commits the log on the branch where Spec Kitty reads it, if the mission has one.
 func updateCoordination(tx *store.Tx) error {
 	s, branch := tx.Store(), tx.Plan.Coordination
-	if branch == "" {
-		return nil
-	}
-	local, err := s.Repo.Branch(branch)
-	if err != nil {
+	tip, err := speckitty.CoordinationTip(s.Repo, tx.Plan)
+	if err != nil || tip == "" {
 		return err
-	}
-	fetched, err := speckitty.Fetched(s.Repo, tx.Plan.Target, branch)
-	if err != nil {
-		return err
-	}
-	tip := cmp.Or(local, fetched)
-	if tip == "" {
-		return nil
 	}
 	before, err := s.Repo.Tree(tip)
 	if err != nil {
@@ -174,6 +180,10 @@ func updateCoordination(tx *store.Tx) error {
 	}
 	if w := s.Checkout(branch); w != nil {
 		return w.FastForward(commit)
+	}
+	local, err := s.Repo.Branch(branch)
+	if err != nil {
+		return err
 	}
 	ref := git.BranchRef(branch)
 	return s.Repo.ChangeRefs([]string{ref}, func() error { return s.Repo.SwapRef(ref, local, commit) })

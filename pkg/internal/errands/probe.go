@@ -34,6 +34,8 @@ type Probed struct {
 	Name           string      `json:"friendly_name,omitempty"`
 	PurposeTLDR    string      `json:"purpose_tldr,omitempty"`
 	PurposeContext string      `json:"purpose_context,omitempty"`
+	Topology       string      `json:"topology,omitempty"`
+	IsForRequest   *bool       `json:"pr_bound,omitempty"`
 	SpecIsDone     *bool       `json:"spec_committed_and_substantive,omitempty"`
 }
 
@@ -75,6 +77,10 @@ func describe(m *store.Mission) (Probed, error) {
 	found := Probed{
 		State: Found, ID: m.ID, Type: meta.Type, Name: meta.Name,
 		PurposeTLDR: meta.PurposeTLDR, PurposeContext: meta.PurposeContext, SpecIsDone: &specIsDone,
+		Topology: "lanes", IsForRequest: new(m.ViaRequests()),
+	}
+	if meta.Coordination != "" {
+		found.Topology = "coord"
 	}
 	if m.Finalized && !m.Open() {
 		found.State = Finished

@@ -3,6 +3,7 @@ package speckitty
 
 import (
 	"cmp"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -17,6 +18,18 @@ func Fetched(repo *git.Repo, target, branch string) (git.OID, error) {
 	remote := repo.Setting("branch." + target + ".remote")
 	copied, err := repo.BranchOn(cmp.Or(remote, "origin"), branch)
 	return copied.Tip, err
+}
+
+// CoordinationTip returns the tip of a mission's coordination branch, or else of the remote's copy, or "".
+func CoordinationTip(repo *git.Repo, p *plan.Plan) (git.OID, error) {
+	if p.Coordination == "" {
+		return "", nil
+	}
+	local, err := repo.Branch(p.Coordination)
+	if err != nil || local != "" {
+		return local, err
+	}
+	return Fetched(repo, p.Target, p.Coordination)
 }
 
 // PrimaryBranch returns the branch that Spec Kitty takes for a repository's main line, or "".
@@ -51,7 +64,7 @@ var (
 		"acceptance-matrix.json", "issue-matrix.json", "issue-matrix.md", ".kittify",
 	}
 	// records may be nowhere else.
-	records = []string{plan.LogFile, "decisions", "decisions.events.jsonl", "mission-events.jsonl", "traces"}
+	records = []string{plan.LogFile, "decisions", "decisions.events.jsonl", "mission-events.jsonl", "traces", "workflow-evidence.md"}
 )
 
 // invocations is the project's folder for the records of agents' calls.
@@ -64,6 +77,15 @@ func IsCopy(p *plan.Plan, path string) bool {
 		return p.Coordination != ""
 	}
 	return slices.Contains(copies, name)
+}
+
+// CopiesBetween returns the paths that differ between two commits or trees, and for which IsCopy holds.
+func CopiesBetween(repo *git.Repo, p *plan.Plan, board *status.Board, a, b git.OID) ([]string, error) {
+	if !Began(p, board) {
+		return nil, nil
+	}
+	changes, err := repo.Diff(a, b)
+	return slices.DeleteFunc(git.Paths(changes), func(path string) bool { return !IsCopy(p, path) }), err
 }
 
 // IsRecord reports whether a path on a lane is bookkeeping that lands with the work, whoever owns it.
@@ -80,4 +102,14 @@ func entryOfMission(p *plan.Plan, path string) string {
 	}
 	entry, _, _ := strings.Cut(name, "/")
 	return entry
+}
+
+// ReviewFile returns the file in a mission's folder that a rejection's review_ref points at, or "".
+func ReviewFile(reference string) string {
+	rest, isPointer := strings.CutPrefix(reference, "review-cycle://")
+	_, name, _ := strings.Cut(rest, "/")
+	if !isPointer || !fs.ValidPath(name) {
+		return ""
+	}
+	return plan.TasksDir + "/" + name
 }

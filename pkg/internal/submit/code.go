@@ -15,6 +15,7 @@ import (
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/landing"
 	"github.com/git-kitty/git-kitty/pkg/internal/rules/record"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/internal/text"
 	"github.com/git-kitty/git-kitty/pkg/status"
@@ -202,6 +203,12 @@ func (r *restack) fits(own []*git.Commit) (bool, error) {
 	bases, err := r.s.Repo.MergeBases(r.lane.Commit, r.on.tip)
 	if err != nil || len(bases) > 1 {
 		return false, err
+	}
+	for _, base := range bases {
+		copies, err := speckitty.CopiesBetween(r.s.Repo, r.lane.M.Plan, r.lane.M.Board, base, r.lane.Commit)
+		if err != nil || len(copies) > 0 {
+			return false, err
+		}
 	}
 	needs := r.piece.needs
 	for _, above := range r.pieces {

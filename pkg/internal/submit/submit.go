@@ -12,8 +12,10 @@ import (
 
 	"github.com/git-kitty/git-kitty/pkg/binding"
 	"github.com/git-kitty/git-kitty/pkg/fault"
+	"github.com/git-kitty/git-kitty/pkg/internal/acts/ruling"
 	"github.com/git-kitty/git-kitty/pkg/internal/facts/situation"
 	"github.com/git-kitty/git-kitty/pkg/internal/pulls"
+	"github.com/git-kitty/git-kitty/pkg/internal/speckitty"
 	"github.com/git-kitty/git-kitty/pkg/internal/spell"
 	"github.com/git-kitty/git-kitty/pkg/merge"
 	"github.com/git-kitty/git-kitty/pkg/replicate"
@@ -134,6 +136,9 @@ func (b *submitter) send(asked selection) (err error) {
 	if err := b.s.Repo.CheckIdentity(); err != nil {
 		return err
 	}
+	if err := b.tieToCommits(asked.missions); err != nil {
+		return err
+	}
 	if err := b.exchange(asked.missions); err != nil {
 		return err
 	}
@@ -145,6 +150,23 @@ func (b *submitter) send(asked selection) (err error) {
 		return err
 	}
 	return failure
+}
+
+// tieToCommits comes first, since a request is of a commit, and Spec Kitty's hand-ins name none.
+func (b *submitter) tieToCommits(missions []*store.Mission) error {
+	for _, m := range missions {
+		if !speckitty.Began(m.Plan, m.Board) {
+			continue
+		}
+		_, err := b.s.Update(m, b.actor, func(tx *store.Tx) error {
+			ruling.TieToCommits(tx)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // exchange lets this clone and the others know of each other's requests. A remote that takes no logs may still take branches.
