@@ -112,8 +112,10 @@ func (j *judge) againstBase(here *git.Worktree, staged []git.Change, merging []g
 	}
 	paths := j.outside(own, change.Contested)
 	if len(merging) > 0 {
-		if speckitty.Began(j.m.Plan, j.m.Board) { // the other side's bookkeeping takes the place of the lane's
-			paths = slices.DeleteFunc(paths, func(path string) bool { return speckitty.IsCopy(j.m.Plan, path) })
+		if speckitty.Began(j.m.Plan, j.m.Board) { // a merge is judged as a whole, with the bookkeeping of either side
+			paths = slices.DeleteFunc(paths, func(path string) bool {
+				return speckitty.IsCopy(j.m.Plan, path) || speckitty.IsRecord(j.m.Plan, j.m.Board, path)
+			})
 		}
 		return j.verdict(paths, j.restore(change.Base, paths, "--staged", "--worktree"))
 	}
