@@ -196,10 +196,10 @@ func (c *filesChange) findReceiver(typed string) (*plan.WP, error) {
 	code, _ := status.ParseCode(typed) // what is no code names no work package
 	receiver := c.tx.Plan.WP(code)
 	board := c.tx.Command("status")
-	switch {
-	case receiver == nil:
+	switch receiver {
+	case nil:
 		return nil, fault.New(fault.WPNotFound, "%s has no work package %q to give files to", c.tx.Slug, typed).Try(board)
-	case receiver == c.wp:
+	case c.wp:
 		return nil, refuse(fault.Usage, c.wp, "%s cannot give files to itself; --wp names the giver, and --to the receiver", code).Try("git kitty help own give")
 	}
 	if reason := moves.CannotOwnMore(receiver, c.tx.Of(receiver)); reason != nil {
