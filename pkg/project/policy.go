@@ -64,6 +64,9 @@ func (p *Project) policyIn(root, target string) (parsedPolicy, error) {
 	if err != nil {
 		return parsedPolicy{}, err
 	}
+	if source.tip == "" { // the many targets that an old project has deleted all have the same policy
+		target = ""
+	}
 	known := p.policies[target]
 	if known.source.equal(source) {
 		return known, nil

@@ -39,8 +39,9 @@ func (a Attention) compare(other Attention) int {
 	return agenda.Reason(a.Reason).Compare(agenda.Reason(other.Reason))
 }
 
-// attentionOf returns what a mission needs of a person. b is its board, and run the one that has it, if any.
-func attentionOf(m *store.Mission, b *Board, merges []queue.Entry, run *runs.Run) ([]Attention, error) {
+// attentionOf returns what a mission needs of a person. run is the one that has it, if any.
+func attentionOf(m *store.Mission, drawn drawing, merges []queue.Entry, run *runs.Run) ([]Attention, error) {
+	b := drawn.board
 	if b.Finished {
 		return nil, nil
 	}
@@ -48,7 +49,7 @@ func attentionOf(m *store.Mission, b *Board, merges []queue.Entry, run *runs.Run
 		problem := fault.From(m.NeedTarget())
 		return []Attention{{Mission: m.Slug, Reason: string(agenda.TargetMissing), Command: problem.Hint, Detail: "there is no branch " + m.Plan.Target}}, nil
 	}
-	now := b.now
+	now := drawn.now
 	if m.Workable() != nil { // it can have questions before it has a plan
 		now = agenda.Situation{Plan: &plan.Plan{}, Board: m.Board}
 	}

@@ -37,9 +37,12 @@ type Board struct {
 	// Queue is the whole clone's. Among many boards, it stands once beside them.
 	Queue *Queue `json:"queue,omitempty"`
 	fault.Notes
+}
 
-	// now is what it was drawn from.
-	now agenda.Situation
+// drawing is a board with what it was drawn from. That holds the whole mission, so a result keeps only the board.
+type drawing struct {
+	board *Board
+	now   agenda.Situation
 }
 
 // Boards is the board of every mission.
@@ -68,10 +71,11 @@ func Status(s *store.Store, req StatusRequest) (*Board, error) {
 	if _, err := s.Policy(m.Plan.Target); err != nil {
 		return nil, err
 	}
-	b, err := draw(m, situation.Named(req.Agent, ""), req.StaleAfter, conflictsAround(m))
+	drawn, err := draw(m, situation.Named(req.Agent, ""), req.StaleAfter, conflictsAround(m))
 	if err != nil {
 		return nil, err
 	}
+	b := drawn.board
 	if m.Open() && m.Tip == "" {
 		b.Note(fault.Warn(fault.From(m.NeedTarget()).Code, "%v", m.NeedTarget()))
 	}
@@ -97,17 +101,18 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 		attention []Attention
 	}
 	entries, err := store.All(s, func(_ *store.Store, name store.Name, m *store.Mission, err error) entry {
-		var e entry
+		var drawn drawing
+		var attention []Attention
 		if err == nil {
-			e.board, err = draw(m, situation.Named("", ""), staleAfter, ahead)
+			drawn, err = draw(m, situation.Named("", ""), staleAfter, ahead)
 		}
 		if err == nil {
-			e.attention, err = attentionOf(m, e.board, merges, runs.Supervising(alive, m.ID))
+			attention, err = attentionOf(m, drawn, merges, runs.Supervising(alive, m.ID))
 		}
 		if err != nil {
-			e.board = &Board{MissionSummary: unreadable(name, err)}
+			return entry{board: &Board{MissionSummary: unreadable(name, err)}}
 		}
-		return e
+		return entry{board: drawn.board, attention: attention}
 	})
 
 	all := &Boards{Queue: readQueue(s)}
@@ -120,15 +125,15 @@ func StatusAll(s *store.Store, staleAfter time.Duration) (*Boards, error) {
 }
 
 // draw makes a mission's board, with the next command for an actor.
-func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []conflicts.Conflict) (*Board, error) {
+func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []conflicts.Conflict) (drawing, error) {
 	now, err := situation.Of(m)
 	if err != nil {
-		return nil, err
+		return drawing{}, err
 	}
 	if staleAfter > 0 {
 		now.Policy.StaleAfter = staleAfter
 	}
-	b := &Board{MissionSummary: summarize(m), MergeStopped: now.Facts.MergeStopped, now: now}
+	b := &Board{MissionSummary: summarize(m), MergeStopped: now.Facts.MergeStopped}
 	b.Finished = m.Workable() == nil && now.Finished() && !b.MergeStopped && now.Facts.Requests.Documents == agenda.NotDue
 	b.Note(m.Warnings()...)
 	if problem := m.Workable(); problem != nil {
@@ -145,14 +150,14 @@ func draw(m *store.Mission, who actor.Actor, staleAfter time.Duration, ahead []c
 	for _, wp := range m.Plan.WPs {
 		card, err := drawCard(m, now, wp)
 		if err != nil {
-			return nil, err
+			return drawing{}, err
 		}
 		card.PullRequest = describeRequest(m, wp, submitted)
 		card.Usage = spent[wp.ID]
 		b.Cards = append(b.Cards, card)
 	}
 	b.markCautions(m, ahead)
-	return b, b.noteTrouble(m, now)
+	return drawing{board: b, now: now}, b.noteTrouble(m, now)
 }
 
 // markCautions gives each card its conflicts, and its dependencies that have changed.

@@ -31,10 +31,11 @@ func Graph(s *store.Store, sel binding.Selector) (*Topology, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := draw(m, actor.Actor{}, 0, conflictsAround(m))
+	drawn, err := draw(m, actor.Actor{}, 0, conflictsAround(m))
 	if err != nil {
 		return nil, err
 	}
+	b := drawn.board
 	t := &Topology{
 		Mission: m.Slug, Target: m.Plan.Target, Lanes: m.Plan.Lanes(), Planning: m.Plan.PlanningWPs(),
 		CriticalPath: plan.Codes(m.Plan.CriticalPath(m.Board)), Mermaid: m.Plan.Mermaid(m.Board), Notes: b.Notes,
