@@ -15,8 +15,29 @@ check() {
 	fi
 }
 
+# Your hooks are where the main checkout's configuration says they are.
+ask() { theirs=$(GIT_DIR=$common git config --type=path --get core.hooksPath); }
+
+# Asking git is slow, so the four hooks of one git commit share an answer.
+answer=${0%/*}/.answer
+this_commit="$PPID $GIT_AUTHOR_DATE"
+
+remember() {
+	ask
+	printf '%s\n' "$theirs" "$this_commit" >"$answer"
+}
+
+recall() {
+	{ IFS= read -r theirs && IFS= read -r answered_for; } <"$answer" && [ "$answered_for" = "$this_commit" ]
+}
+
 case $name in
-pre-commit | pre-merge-commit) check "$name" ;;
+pre-commit)
+	remember 2>/dev/null &
+	check "$name"
+	wait
+	;;
+pre-merge-commit) check "$name" ;;
 prepare-commit-msg | commit-msg)
 	# A hook manager that was installed from this worktree may have taken the check's place.
 	{ read -r _ && read -r second; } 2>/dev/null <"${0%/*}/pre-commit"
@@ -27,8 +48,10 @@ prepare-commit-msg | commit-msg)
 	;;
 esac
 
-# Your hooks are where the main checkout's configuration says they are.
-theirs=$(GIT_DIR=$common git config --type=path --get core.hooksPath)
+case $name in
+pre-commit | prepare-commit-msg | commit-msg | post-commit) recall 2>/dev/null || ask ;;
+*) ask ;;
+esac
 theirs=${theirs:-$common/hooks}
 case $theirs in
 "$common/kitty/hooks") exit 0 ;;

@@ -30,6 +30,8 @@ type library struct {
 	repo *Repo
 	lib  *libgit2.Repository
 	odb  *libgit2.Odb
+	// mainCheckout saves opening the main repository for each list of worktrees.
+	mainCheckout string
 }
 
 var configure = sync.OnceValue(func() error {
@@ -101,12 +103,16 @@ func (l *library) reopen(r *Repo, scratch bool) (database, error) {
 }
 
 func (l *library) mainWorkdir() string {
+	if l.mainCheckout != "" {
+		return l.mainCheckout
+	}
 	var main Repo
 	if openByLibrary(&main, l.repo.CommonDir) != nil {
 		return ""
 	}
 	defer main.Close()
-	return main.Workdir
+	l.mainCheckout = main.Workdir
+	return l.mainCheckout
 }
 
 func (l *library) close() {
