@@ -30,7 +30,7 @@ func Commit(s *store.Store, merging []git.OID) error {
 	if err != nil || token == nil {
 		return err
 	}
-	// git lists the staged files while we read the mission.
+	// git lists the staged files while we read the mission and its policy.
 	var staged []git.Change
 	listed := make(chan error, 1)
 	go func() {
@@ -38,25 +38,12 @@ func Commit(s *store.Store, merging []git.OID) error {
 		staged, err = here.Staged("")
 		listed <- err
 	}()
-	m, err := token.Mission(s)
-	if err = cmp.Or(<-listed, err); err != nil {
-		return err
-	}
-	wp := m.Plan.ByID(token.WP)
-	if wp == nil {
-		return fault.New(fault.ContextStale, "this worktree was for %s, which is no longer in the plan", token.Code)
-	}
-	if err := checkBranch(m, wp, here); err != nil {
-		return err
-	}
-	var replayed []*plan.WP
-	if here.Rebasing { // its dependencies' commits are replayed too
-		replayed = slices.AppendSeq(m.Plan.InLane(wp.Lane), maps.Keys(m.Plan.Upstream(wp)))
-	}
-	j, err := newJudge(s, m, wp, replayed)
+	j, err := judgeOfLane(s, token, here)
+	err = cmp.Or(<-listed, err)
 	if err != nil {
 		return err
 	}
+	m, wp := j.m, j.wp
 	if state := m.Of(wp).State; state.Satisfies() || state == status.Canceled {
 		s.Note(fault.Warn(fault.ApprovalStale, "%s is %s, so this commit will not land as things stand", wp.Code, state))
 	}
@@ -70,6 +57,26 @@ func Commit(s *store.Store, merging []git.OID) error {
 		}
 	}
 	return checkWriter(m, wp)
+}
+
+// judgeOfLane returns the judge of what is committed in a bound worktree.
+func judgeOfLane(s *store.Store, token *binding.Token, here *git.Worktree) (*judge, error) {
+	m, err := token.Mission(s)
+	if err != nil {
+		return nil, err
+	}
+	wp := m.Plan.ByID(token.WP)
+	if wp == nil {
+		return nil, fault.New(fault.ContextStale, "this worktree was for %s, which is no longer in the plan", token.Code)
+	}
+	if err := checkBranch(m, wp, here); err != nil {
+		return nil, err
+	}
+	var replayed []*plan.WP
+	if here.Rebasing { // its dependencies' commits are replayed too
+		replayed = slices.AppendSeq(m.Plan.InLane(wp.Lane), maps.Keys(m.Plan.Upstream(wp)))
+	}
+	return newJudge(s, m, wp, replayed)
 }
 
 // checkBranch keeps a lane's worktree from committing past the review: on the target, or on another lane.
