@@ -25,6 +25,9 @@ import (
 	libgit2 "github.com/libgit2/git2go/v34"
 )
 
+// zdiff3Style is a flag that git2go has no name for.
+const zdiff3Style libgit2.MergeFileFlags = C.GIT_MERGE_FILE_STYLE_ZDIFF3
+
 // library is the database as libgit2 has it.
 type library struct {
 	repo *Repo

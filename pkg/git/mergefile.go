@@ -22,8 +22,21 @@ func (t Texts) Marked(ourName, theirName string) (merged []byte, clean bool, err
 
 // Union returns the merge that has our lines and then theirs where the sides conflict.
 func (t Texts) Union() ([]byte, error) {
-	merged, _, err := t.merge(libgit2.MergeFileOptions{Favor: libgit2.MergeFileFavorUnion})
-	return merged, err
+	// The usual style joins conflicts that are up to three lines apart, and so repeats the lines between them.
+	usual, _, err := t.merge(libgit2.MergeFileOptions{Favor: libgit2.MergeFileFavorUnion})
+	if err != nil {
+		return nil, err
+	}
+	// This one keeps them apart, but repeats a block that both sides have in the middle of what they add.
+	apart, _, err := t.merge(libgit2.MergeFileOptions{Favor: libgit2.MergeFileFavorUnion, Flags: zdiff3Style})
+	if err != nil {
+		return nil, err
+	}
+	repeatsLess := len(usual) < len(apart)
+	if repeatsLess {
+		return usual, nil
+	}
+	return apart, nil
 }
 
 // PreferOurs returns the merge that has only our lines where the sides conflict.
