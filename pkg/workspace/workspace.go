@@ -139,7 +139,12 @@ func (ws *Workspace) RequireClean() error {
 
 // DirtyError is the error for uncommitted changes to the given paths.
 func (ws *Workspace) DirtyError(paths []string) *fault.Error {
-	return fault.New(fault.WorktreeDirty, "%s has uncommitted changes to %s; commit or remove them", ws.Path, text.List(paths)).
+	advice := "commit or remove them"
+	isMerging := ws.Worktree != nil && len(ws.Worktree.MergeHeads()) > 0
+	if isMerging { // the files may have conflict markers
+		advice = "a merge is unfinished there, so resolve its conflicts before you commit"
+	}
+	return fault.New(fault.WorktreeDirty, "%s has uncommitted changes to %s; %s", ws.Path, text.List(paths), advice).
 		With(fault.Details{Paths: paths, Workspace: ws.Path}).Try(ws.Git("status"))
 }
 
