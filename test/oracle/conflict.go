@@ -48,6 +48,14 @@ func (w *world) resolveInLane(lane sandbox.Repo) bool {
 	return isMerging && w.git(lane, "commit", "-q", "--no-edit", "--no-verify")
 }
 
+// removeMarkers keeps both sides of the conflicts that somebody has committed as they were.
+func (w *world) removeMarkers(lane sandbox.Repo, files []string) bool {
+	for _, file := range files {
+		lane.Write(file, conflictMarker.ReplaceAllString(lane.Read(file), ""))
+	}
+	return w.git(lane, append([]string{"commit", "-q", "--no-verify", "-m", "Remove the markers", "--"}, files...)...)
+}
+
 // resolveAndResume goes on with the stopped merge. A careless person also edits what was not in conflict.
 func (w *world) resolveAndResume() {
 	stopped := *w.conflict

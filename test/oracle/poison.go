@@ -89,6 +89,18 @@ func (w *world) mendLane(wp *work) {
 	}
 }
 
+// mendRevertedNotes writes anew the poisoned files of planning work that a revert has taken out of the checkout.
+func (w *world) mendRevertedNotes(wp *work) {
+	if !w.hasTests || wp.approvedCommit == "" {
+		return
+	}
+	for _, file := range w.poisonWithinReach(wp, wp.approvedCommit) {
+		if !exists(w.repo.Path(file)) {
+			w.commitFile(wp, file)
+		}
+	}
+}
+
 func (w *world) poisonWithinReach(wp *work, commit string) []string {
 	return slices.DeleteFunc(w.poisonedFiles(commit), func(file string) bool { return !wp.mayChange(file) })
 }

@@ -176,6 +176,10 @@ func (w *world) overcome(r reply) bool {
 	switch {
 	case r.Code == "":
 		return false
+	case r.Code == "MERGE_CONFLICT" && strings.Contains(r.Error, "committed conflict markers") && isLane(r.Workspace):
+		return w.removeMarkers(w.repo.In(r.Workspace), r.Paths)
+	case r.Code == "WORKTREE_DIRTY" && strings.Contains(r.Error, "a merge is unfinished"):
+		return w.resolveInLane(w.repo.In(r.Workspace))
 	case r.Code == "MERGE_CONFLICT" && isLane(r.Workspace):
 		return w.resolveInLane(w.repo.In(r.Workspace))
 	case r.Code == "MERGE_CONFLICT":
@@ -240,6 +244,9 @@ func (w *world) finishOne(wp *work) {
 	w.tell("the team finishes %s", wp.code)
 	if isBeingWritten(w, wp) {
 		w.mendLane(wp)
+	}
+	if wp.planning && wp.card.State == "in_progress" {
+		w.mendRevertedNotes(wp)
 	}
 	if w.needsCanceledWork(wp) {
 		w.cancel(wp)
