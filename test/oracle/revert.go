@@ -93,6 +93,8 @@ func (w *world) judgeRevert(wish *revert, from, to string) {
 	if extra := added.without(resolved).without(w.overruled); len(extra) > 0 {
 		w.violate(unapproved, "the revert brought %s", w.describe(extra))
 	}
+	// The reopened lane undoes the whole revert, so what its resolver wrote goes again, in a change that is reviewed.
+	w.overruled.add(added.among(resolved))
 }
 
 // judgeReopenedLane checks the lane of reverted work, as soon as it has one. A revert that died may not have made it.
